@@ -1,0 +1,73 @@
+"""The `facecore` command: its arguments. The work is in commands.py, imported only when needed."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from facecore.errors import FacecoreError
+from facecore.paths import APP_ROOT
+from facecore.recipe import DISTANCES, PRESETS
+
+SOURCES = "orl, a downloaded set, or a folder, ZIP, .mat or saved file"
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="facecore", description="Face recognition, shown.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *parents: argparse.ArgumentParser) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, parents=parents)
+
+    framing, method, output = (argparse.ArgumentParser(add_help=False) for _ in range(3))
+    framing.add_argument(
+        "--framing",
+        choices=("auto", "faces", "whole"),
+        default="auto",
+        help="find and crop the faces, or use the images whole (default: judge by the set)",
+    )
+    framing.add_argument("--size", help="working size, such as 64 or 92x112")
+    method.add_argument("--gallery", default="orl", help=f"{SOURCES} (default: orl)")
+    method.add_argument("--label", default="person", help="what to recognise (default: person)")
+    method.add_argument("--method", choices=PRESETS, default="best", help="default: best")
+    method.add_argument("--distance", choices=DISTANCES, help="default: euclidean; best: cosine")
+    method.add_argument("--cutoff", type=float, default=0.9, help="for pca90 and dpca (default: 0.9)")
+    method.add_argument("--components", type=int, help="keep this many components instead")
+    output.add_argument("--json", action="store_true", help="print JSON")
+
+    command("app", "Start the app. Any further flags go to `streamlit run`.")
+    recognise = command("recognise", "Name the face in each photo.", method, framing, output)
+    recognise.add_argument("photos", nargs="+", metavar="PHOTO")
+    recognise.add_argument("--threshold", type=float, help="name a person up to this distance")
+    evaluate = command("evaluate", "Measure a method's accuracy.", method, framing, output)
+    evaluate.add_argument(
+        "--split",
+        help="first:N, odd-even, random:N, kfold:K, people:K, leave-one-out or leave-person-out",
+    )
+    importing = command("import", "Save a set of photos as one gallery file.", framing)
+    importing.add_argument("source", metavar="SOURCE", help=SOURCES)
+    importing.add_argument("-o", "--output", required=True, metavar="FILE")
+    download = command("download", "Fetch a research set into the cache.")
+    download.add_argument("name", choices=("yale", "yale64", "london", "ar"))
+    reproduce = command("reproduce", "Run a published study again.", output)
+    reproduce.add_argument("study", choices=("dpca", "svm", "cca"))
+    reproduce.add_argument("--data", metavar="PATH", help="the study's file, or a folder with it")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Return 0 on success, 1 if some photo could not be read, and 2 if nothing could be done."""
+    argv = list(sys.argv[1:] if argv is None else argv)
+    if argv[:1] == ["app"]:
+        from streamlit.web.cli import main as streamlit
+
+        return int(streamlit(["run", str(APP_ROOT / "app.py"), *argv[1:]], prog_name="streamlit"))
+    arguments = build_parser().parse_args(argv)
+    from facecore.commands import COMMANDS
+
+    try:
+        return COMMANDS[arguments.command](arguments)
+    except FacecoreError as error:
+        print(f"facecore: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

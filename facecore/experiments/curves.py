@@ -1,0 +1,77 @@
+"""Accuracy as one thing varies: components kept, or training photos."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from facecore.arrays import Mask, Progress
+from facecore.errors import DeclinedError, FacecoreError
+from facecore.experiments.splits import Split, default_split, make_splits
+from facecore.galleries.task import PERSON, Task
+from facecore.recipe import Recipe
+from facecore.training.fold import Fold
+
+
+def counts_up_to(most: int, steps: int = 20) -> list[int]:
+    """Component counts from 1 to `most`, close together where curves bend."""
+    return sorted(set(np.rint(np.geomspace(1, most, steps)).astype(int).tolist()))
+
+
+def accuracy_by_components(
+    task: Task, recipe: Recipe, splits: list[Split], progress: Progress | None = None
+) -> dict[int, float]:
+    """Return the accuracy with 1, 2, 3... components, as far as every split has them."""
+    if recipe.subspace in ("none", "whiten", "concatenate", "vote"):
+        raise DeclinedError("This method has no number of components to vary.")
+    right: dict[int, list[Mask]] = {}
+    counts: list[int] = []
+    for done, (train, test) in enumerate(splits):
+        fold = Fold(task, train, test, quick=True)
+        if not counts:
+            # For PCA, go past the rule's own count to the end of its ranking.
+            widest = replace(recipe, components=len(task) if recipe.subspace == "pca" else None)
+            size = fold.space(widest).size // (2 if recipe.subspace == "cca-join" else 1)
+            counts = counts_up_to(size, 16)
+        for step, count in enumerate(counts):
+            if progress:
+                progress(done * len(counts) + step, len(splits) * len(counts))
+            right.setdefault(count, []).append(fold.correct(replace(recipe, components=count), keep=False))
+    return _pooled(right)
+
+
+def accuracy_by_photos(
+    task: Task, recipes: Sequence[Recipe], progress: Progress | None = None
+) -> list[dict[int, float]]:
+    """Return each recipe's accuracy with 1, 2, 3... training photos a class, over 5 draws."""
+    most = int(np.median(np.unique(task.labels, return_counts=True)[1])) - 1
+    if most < 1:
+        raise FacecoreError("This needs at least two photos of most classes.")
+    counts, draws = counts_up_to(most, 8), 5
+    right: list[dict[int, list[Mask]]] = [{} for _ in recipes]
+    for step, count in enumerate(counts):
+        for draw, split in enumerate(_draws(task, count, draws)):
+            fold = Fold(task, *split, quick=True)
+            for curve, recipe in zip(right, recipes, strict=True):
+                if progress:
+                    progress(step * draws + draw, len(counts) * draws)
+                with suppress(DeclinedError):  # LDA, for one, has no point at a single photo
+                    correct = fold.correct(recipe)
+                    curve.setdefault(count, []).append(correct)
+    return [_pooled(curve) for curve in right]
+
+
+def _draws(task: Task, count: int, draws: int) -> Iterator[Split]:
+    """Random training sets of `count` photos a class; other labels keep their people unseen."""
+    if task.label == PERSON:
+        yield from make_splits(task, f"random:{count}")[:draws]
+        return
+    for seed, (pool, test) in enumerate(make_splits(task, default_split(task))[:draws]):
+        pool = np.random.default_rng(seed).permutation(pool)
+        labels = task.labels[pool]
+        yield np.concatenate([pool[labels == name][:count] for name in np.unique(labels)]), test
+
+
+def _pooled(right: dict[int, list[Mask]]) -> dict[int, float]:
+    return {count: float(np.concatenate(parts).mean()) for count, parts in right.items()}

@@ -1,0 +1,1 @@
+"""Labelled sets of faces: the type, importers, the file format and downloads."""

@@ -1,0 +1,1 @@
+"""From the bytes of a photo to a row of numbers: decode, detect, crop, light, features."""

@@ -1,0 +1,1 @@
+"""One method a file. Each is a scikit-learn transformer over rows of numbers."""

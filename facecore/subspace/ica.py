@@ -1,0 +1,51 @@
+"""Independent component analysis of faces (Bartlett, Movellan and Sejnowski, 2002)."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from sklearn.decomposition import FastICA
+from sklearn.exceptions import ConvergenceWarning
+
+from facecore.subspace.base import Subspace, peak_signs
+from facecore.subspace.eigenfaces import principal_components
+
+# Face data rarely meets FastICA's tolerance; the last rotation is still a valid basis.
+warnings.filterwarnings("ignore", category=ConvergenceWarning, module=r".*\._fastica")
+
+
+class ICAFaces(Subspace):
+    """FastICA on the leading `n_components` principal components.
+
+    Architecture 1 makes the basis images independent over pixels, which gives local parts.
+    Architecture 2 makes the scores independent over faces, which gives whole faces.
+
+    Learns `mean_`, `components_` (the filters that give the scores) and `basis_` (the images
+    that the scores mix).
+    """
+
+    def __init__(self, n_components: int = 40, architecture: int = 1, random_state: int = 0):
+        self.n_components = n_components
+        self.architecture = architecture
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        if self.architecture not in (1, 2):
+            raise ValueError(f"The architecture is 1 or 2, not {self.architecture!r}.")
+        rows = self._training_rows(X)
+        self.mean_ = rows.mean(axis=0)
+        variances, eigenfaces, scores = principal_components(rows - self.mean_)
+        keep = slice(self.n_components)
+        eigenfaces, scores, deviations = eigenfaces[keep], scores[:, keep], variances[keep] ** 0.5
+        # Both inputs are already white, so FastICA has only a rotation left to find.
+        ica = FastICA(whiten=False, random_state=self.random_state, tol=1e-3)
+        if self.architecture == 1:
+            rotation = ica.fit(eigenfaces.T * np.sqrt(rows.shape[1])).components_
+            filters = basis = rotation
+        else:
+            rotation = ica.fit(scores / deviations).components_
+            filters, basis = rotation / deviations, rotation * deviations
+        signs = peak_signs(scores @ filters.T)[:, None]
+        self.components_ = signs * filters @ eigenfaces
+        self.basis_ = signs * basis @ eigenfaces
+        return self

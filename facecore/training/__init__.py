@@ -1,0 +1,1 @@
+"""A recipe and a task become a model, a threshold and a verdict."""
