@@ -15,7 +15,9 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="facecore", description="Face recognition, shown.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, summary: str, *parents: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    def command(
+        name: str, summary: str, *parents: argparse.ArgumentParser
+    ) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary, parents=parents)
 
     framing, method, output = (argparse.ArgumentParser(add_help=False) for _ in range(3))
@@ -30,7 +32,9 @@ def build_parser() -> argparse.ArgumentParser:
     method.add_argument("--label", default="person", help="what to recognise (default: person)")
     method.add_argument("--method", choices=PRESETS, default="best", help="default: best")
     method.add_argument("--distance", choices=DISTANCES, help="default: euclidean; best: cosine")
-    method.add_argument("--cutoff", type=float, default=0.9, help="for pca90 and dpca (default: 0.9)")
+    method.add_argument(
+        "--cutoff", type=float, default=0.9, help="for pca90 and dpca (default: 0.9)"
+    )
     method.add_argument("--components", type=int, help="keep this many components instead")
     output.add_argument("--json", action="store_true", help="print JSON")
 

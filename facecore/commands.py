@@ -178,7 +178,9 @@ def _study_file(data: Path | None, name: str) -> Path:
 def _recipe(arguments: Namespace) -> Recipe:
     preset = PRESETS[arguments.method]
     distance = arguments.distance or preset.distance
-    return replace(preset, distance=distance, cutoff=arguments.cutoff, components=arguments.components)
+    return replace(
+        preset, distance=distance, cutoff=arguments.cutoff, components=arguments.components
+    )
 
 
 def _gallery(source: str, arguments: Namespace) -> Gallery:

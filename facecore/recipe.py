@@ -31,6 +31,7 @@ SUBSPACES = {
     "vote": "Voting",
 }
 FUSIONS = ("cca-join", "cca-sum", "concatenate", "vote")
+UNCOUNTED = ("none", "whiten", "concatenate", "vote")  # these have no number of components
 SELECTIONS = {
     "all": "All",
     "drop-last": "Drop the last 40%",

@@ -10,7 +10,7 @@ from facecore.arrays import Mask, Progress
 from facecore.errors import DeclinedError, FacecoreError
 from facecore.experiments.splits import Split, default_split, make_splits
 from facecore.galleries.task import PERSON, Task
-from facecore.recipe import Recipe
+from facecore.recipe import UNCOUNTED, Recipe
 from facecore.training.fold import Fold
 
 
@@ -20,11 +20,11 @@ def counts_up_to(most: int, steps: int = 20) -> list[int]:
 
 
 def accuracy_by_components(
-    task: Task, recipe: Recipe, splits: list[Split], progress: Progress | None = None
+    task: Task, recipe: Recipe, split: str, progress: Progress | None = None
 ) -> dict[int, float]:
-    """Return the accuracy with 1, 2, 3... components, as far as every split has them."""
-    if recipe.subspace in ("none", "whiten", "concatenate", "vote"):
-        raise DeclinedError("This method has no number of components to vary.")
+    """Return the accuracy with 1, 2, 3... components, if the recipe has a number to vary."""
+    splits = make_splits(task, split) if recipe.subspace not in UNCOUNTED else []
+    splits = splits[:5] if split.startswith("random") else splits
     right: dict[int, list[Mask]] = {}
     counts: list[int] = []
     for done, (train, test) in enumerate(splits):
@@ -37,7 +37,9 @@ def accuracy_by_components(
         for step, count in enumerate(counts):
             if progress:
                 progress(done * len(counts) + step, len(splits) * len(counts))
-            right.setdefault(count, []).append(fold.correct(replace(recipe, components=count), keep=False))
+            right.setdefault(count, []).append(
+                fold.correct(replace(recipe, components=count), keep=False)
+            )
     return _pooled(right)
 
 

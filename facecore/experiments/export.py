@@ -16,6 +16,13 @@ LATEX = {
     ">": r"\textgreater{}",
     "[": "{[}",  # after a row's closing \\, a bracket would start an option
 }
+SHOWS = {
+    "accuracy": "result.accuracy, result.interval",
+    "mistakes": "result.confusion(), result.ranks",
+    "ranks": "result.cmc(), result.roc()",
+    "curves": "accuracy_by_components(task, result.recipe, result.split))\n"
+    "    print(accuracy_by_photos(task, [result.recipe])[0]",
+}
 Rows = Sequence[Mapping[str, Any]]
 
 
@@ -34,7 +41,9 @@ def to_csv(rows: Rows) -> bytes:
 def to_latex(rows: Rows) -> str:
     """A plain tabular, which needs no package."""
     table = str.maketrans(LATEX)
-    head, *body = (" & ".join(str(c).translate(table) for c in row) + r" \\" for row in _cells(rows))
+    head, *body = (
+        " & ".join(str(c).translate(table) for c in row) + r" \\" for row in _cells(rows)
+    )
     begin = rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}"
     return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
 
@@ -43,13 +52,14 @@ def _cells(rows: Rows) -> list[list[Any]]:
     return [list(rows[0]), *(["" if v is None else v for v in row.values()] for row in rows)]
 
 
-def to_python(source: str, label: str, recipes: Sequence[Recipe], split: str) -> str:
-    """A script that prints the accuracy and interval of each recipe."""
+def to_python(source: str, label: str, recipes: Sequence[Recipe], split: str, shows: str) -> str:
+    """A script that prints what `SHOWS[shows]` names for each recipe."""
     listed = "".join(f"    {recipe!r},\n" for recipe in recipes)
+    curves = "from facecore.experiments.curves import accuracy_by_components, accuracy_by_photos\n"
     return (
-        "from facecore import Recipe, compare, load_gallery\n\n"
+        f"from facecore import Recipe, compare, load_gallery\n{curves * (shows == 'curves')}\n"
         f"task = load_gallery({source!r}).task({label!r})\n"
         f"recipes = [\n{listed}]\n"
         f"for result in compare(task, recipes, {split!r}):\n"
-        "    print(result.recipe, result.accuracy, result.interval)\n"
+        f"    print(result.recipe, {SHOWS[shows]})\n"
     )

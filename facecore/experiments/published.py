@@ -104,8 +104,10 @@ def _run_thesis(task: Task, rows: Table, sets: Table) -> None:
         cause = SIGN_NOTE if row["distance"] == "correlation" else "These are not the same images."
         row["difference"] = "" if row["ours"] == row["published"] else cause
         row["cross_validated"] = _percent(cross.accuracy)
-        row["interval"] = [_percent(end) for end in cross.interval]
-        row["p_against_pca"] = round(paired_test(cross, crossed[at - at % len(THESIS_RECIPES)])[2], 4)
+        row["cross_interval"] = [_percent(end) for end in cross.interval]
+        row["p_against_pca"] = round(
+            paired_test(cross, crossed[at - at % len(THESIS_RECIPES)])[2], 4
+        )
     fold = Fold(task, *make_splits(task, "first:10")[0])
     for row in sets:
         row["ours"] = (fold.selector(THESIS_RECIPES[row["method"]]).selected_ + 1).tolist()
@@ -128,15 +130,17 @@ def reproduce_svm(file: Entry | None) -> dict[str, Table]:
         # The halves hold different people, so swapping them is a two-fold validation by person.
         right = [svm.fit(*a).predict(b[0]) == b[1] for a, b in (halves, halves[::-1])]
         both = np.concatenate(right)
-        table.append({
-            "kernel": kernel,
-            "published": AR_PUBLISHED if kernel == "poly" else None,
-            "ours": _percent(right[0].mean()),
-            "correct": int(right[0].sum()),
-            "n_test": len(right[0]),
-            "cross_validated": _percent(both.mean()),
-            "interval": [_percent(end) for end in wilson(both.mean(), len(both))],
-        })
+        table.append(
+            {
+                "kernel": kernel,
+                "published": AR_PUBLISHED if kernel == "poly" else None,
+                "ours": _percent(right[0].mean()),
+                "correct": int(right[0].sum()),
+                "n_test": len(right[0]),
+                "cross_validated": _percent(both.mean()),
+                "cross_interval": [_percent(end) for end in wilson(both.mean(), len(both))],
+            }
+        )
     return {"accuracy": table}
 
 
@@ -159,6 +163,21 @@ def reproduce_cca(gallery: Gallery, progress: Progress | None = None) -> dict[st
         for name, result, cross in zip(FUSION_RECIPES, ours, crossed, strict=True)
     ]
     return {"accuracy": table}
+
+
+def script(study: str) -> str:
+    """Python that runs a study and prints its table."""
+    call = {
+        "dpca": 'reproduce_dpca(load_gallery("Yale_64x64.mat"))',
+        "svm": 'reproduce_svm(from_path(Path("myARgender.mat"))[0])',
+        "cca": 'reproduce_cca(load_gallery("orl", framing="whole"))',
+    }[study]
+    files = "from pathlib import Path\n\nfrom facecore.galleries.sources import from_path"
+    return (
+        f"{files if 'from_path' in call else 'from facecore import load_gallery'}\n"
+        f"from facecore.experiments.published import reproduce_{study}\n\n"
+        f'for row in {call}["accuracy"]:\n    print(row)\n'
+    )
 
 
 def _all(

@@ -31,7 +31,9 @@ def make_splits(task: Task, split: str, *, seed: int = 0) -> list[Split]:
     )
     if not parsed:
         raise FacecoreError(f"The split is one of {SPLITS}, not '{split}'.")
-    tests = _test_masks(task, parsed[1] or parsed[3], int(parsed[2] or 0), np.random.default_rng(seed))
+    tests = _test_masks(
+        task, parsed[1] or parsed[3], int(parsed[2] or 0), np.random.default_rng(seed)
+    )
     splits = [(np.flatnonzero(~test), np.flatnonzero(test)) for test in tests]
     if not all(len(train) and len(test) for train, test in splits):
         most = np.unique(task.labels, return_counts=True)[1].max()

@@ -53,7 +53,9 @@ def download(name: str, progress: Progress = lambda done, total: None) -> Path:
     wanted = SETS[name]
     if not wanted.path.is_file():
         try:
-            data = wanted.prepare(os.environ.get("FACECORE_MIRROR") or wanted.base, wanted.file, progress)
+            data = wanted.prepare(
+                os.environ.get("FACECORE_MIRROR") or wanted.base, wanted.file, progress
+            )
             wanted.path.parent.mkdir(parents=True, exist_ok=True)
         except (FacecoreError, OSError) as error:
             raise FacecoreError(

@@ -65,7 +65,7 @@ class Gallery:
     @cached_property
     def digest(self) -> str:
         """A fingerprint of everything that an answer depends on."""
-        digest = hashlib.sha256(np.ascontiguousarray(self.images))
+        digest = hashlib.sha256(self.images.tobytes())
         digest.update(repr((self.photos, self.framing, self.notes)).encode())
         return digest.hexdigest()
 
@@ -139,7 +139,9 @@ class Gallery:
         photos = list(self.photos)
         for position in positions:
             labels = {**photos[position].labels, label: clean(value)}
-            photos[position] = replace(photos[position], labels={k: v for k, v in labels.items() if v})
+            photos[position] = replace(
+                photos[position], labels={k: v for k, v in labels.items() if v}
+            )
         return replace(self, photos=tuple(photos))
 
     def remove(self, positions: Sequence[int]) -> "Gallery":

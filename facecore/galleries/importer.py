@@ -28,7 +28,7 @@ from facecore.imaging.detect import find_faces
 
 Pending = tuple[Photo, Callable[[], Pixels]]
 LARGEST_SIDE = 256
-MATLAB = "a MATLAB file"
+MATLAB, SAVED = "a MATLAB file", "a saved gallery"
 
 
 @dataclass
@@ -68,7 +68,7 @@ def import_gallery(
     if (saved := open_saved(entries)) is not None:
         if framing != "auto" or shape:
             raise FacecoreError("A saved gallery keeps its framing and size. Leave both unset.")
-        return saved, Report("a saved gallery")
+        return saved, Report(SAVED)
     wanted = [entry for entry in entries if not not_a_photo(entry.path)]
     if len(wanted) == 1 and wanted[0].path.suffix.lower() == ".mat":
         credit, images, photos = read_faces(wanted[0])
@@ -135,7 +135,11 @@ def _framed(
 
 
 def _assemble(
-    credit: Credit, pending: list[Pending], framing: Framing, report: Report, progress: Progress | None
+    credit: Credit,
+    pending: list[Pending],
+    framing: Framing,
+    report: Report,
+    progress: Progress | None,
 ) -> Gallery:
     if len(pending) * framing.shape[0] * framing.shape[1] > MAX_GALLERY_PIXELS:
         raise FacecoreError("The gallery would pass 200 million pixels. Set a smaller size.")

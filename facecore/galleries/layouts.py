@@ -20,7 +20,12 @@ SYSTEM_FILES = ("thumbs.db", "desktop.ini", "deadjoe")
 DOCUMENTS = (".txt", ".md", ".csv", ".log", ".info", ".pdf", ".json", ".xlsx", ".zip", ".faces")
 SPLIT_FOLDERS = {"train", "training", "test", "testing", "val", "valid", "validation"}
 YALE_EXPRESSIONS = ("normal", "happy", "surprised", "sleepy")
-YALE_LIGHTS = {"normal": "normal", "centerlight": "centre", "leftlight": "left", "rightlight": "right"}
+YALE_LIGHTS = {
+    "normal": "normal",
+    "centerlight": "centre",
+    "leftlight": "left",
+    "rightlight": "right",
+}
 
 
 @dataclass
@@ -70,7 +75,9 @@ def _london(name: re.Match[str]) -> Row:
     return {PERSON: name[1], "expression": "neutral" if name[2] == "03" else "smiling"}
 
 
-_CONDITIONS = "centerlight|glasses|happy|leftlight|noglasses|normal|rightlight|sad|sleepy|surprised|wink"
+_CONDITIONS = (
+    "centerlight|glasses|happy|leftlight|noglasses|normal|rightlight|sad|sleepy|surprised|wink"
+)
 # The credit, the ending of a photo's path, and the labels that it spells.
 PUBLISHED: list[tuple[Credit, str, Callable[[re.Match[str]], Row]]] = [
     (credits.YALE, rf"(subject\d\d)(?:\.({_CONDITIONS})(?:\.\w+)?|\.gif)", _yale),

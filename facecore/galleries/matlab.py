@@ -81,13 +81,15 @@ def read_faces(entry: Entry) -> tuple[Credit, Pixels, list[Photo]]:
     if height * width != rows.shape[1]:
         raise FacecoreError(f"Rows of {rows.shape[1]} numbers are not square images.")
     low, high = float(rows.min()), float(rows.max())
-    if low < 0 or not 1 < high <= 255:
+    if low >= 0 and high <= 1:
+        rows = rows * 255.0
+    elif low < 0 or high > 255:
         rows = (rows.astype(np.float32) - min(low, 0)) * (255 / ((high - min(low, 0)) or 1))
     grey = np.ascontiguousarray(np.rint(rows) if rows.dtype.kind == "f" else rows, dtype=np.uint8)
     # MATLAB stores each image column by column.
     images = np.ascontiguousarray(grey.reshape(-1, width, height).transpose(0, 2, 1))
 
-    if hashlib.sha256(grey).hexdigest() == YALE_64_DIGEST:
+    if hashlib.sha256(grey.data).hexdigest() == YALE_64_DIGEST:
         pairs = [(f"subject{n:02}", condition) for n in range(1, 16) for condition in YALE_64_ORDER]
         return credits.YALE_64, images, [Photo(".".join(p), yale_labels(*p)) for p in pairs]
     names = [f"{person:.12g}" for person in people]

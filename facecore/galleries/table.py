@@ -25,7 +25,9 @@ def read_table(entry: Entry, key: str) -> list[tuple[int, Row]]:
     except FacecoreError as error:
         raise FacecoreError(f"{name}: {error}.") from error
     for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        reader = csv.reader(
+            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
+        )
         try:
             rows = [(reader.line_num, [clean(cell) for cell in row]) for row in reader]
         except csv.Error as error:
@@ -37,7 +39,9 @@ def read_table(entry: Entry, key: str) -> list[tuple[int, Row]]:
     raise FacecoreError(f"{name} has no column called '{key}'. Add a header row that names it.")
 
 
-def _below(header: list[str], rows: list[tuple[int, list[str]]], name: str) -> list[tuple[int, Row]]:
+def _below(
+    header: list[str], rows: list[tuple[int, list[str]]], name: str
+) -> list[tuple[int, Row]]:
     for column, count in Counter(filter(None, header)).items():
         if count > 1:
             raise FacecoreError(f"{name} has two columns called '{column}'. Rename one.")

@@ -61,8 +61,8 @@ def gabor(images: Pixels) -> Floats:
         down, across = _gabor_filters(wavelength)
         # A Gabor filter is separable: one matrix product along rows, one along columns.
         waves = (roots.reshape(-1, SIDE) @ across).view(np.complex64).reshape(count, SIDE, 8, -1)
-        waves = np.ascontiguousarray(waves.transpose(2, 1, 3, 0)).reshape(8, SIDE, -1)
-        strength = np.abs(down @ waves).reshape(8, 8, 2, 8, 2, count).sum(axis=(2, 4))
+        columns = np.ascontiguousarray(waves.transpose(2, 1, 3, 0)).reshape(8, SIDE, -1)
+        strength = np.abs(down @ columns).reshape(8, 8, 2, 8, 2, count).sum(axis=(2, 4))
         # Dividing by the local contrast makes shadow and light look alike.
         contrast = np.linalg.norm(strength, axis=0)
         strength /= contrast + 0.1 * contrast.mean(axis=(0, 1)) + 1e-6

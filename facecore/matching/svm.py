@@ -1,5 +1,6 @@
 """Support vector machines with four kernels (Cortes and Vapnik, 1995)."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from facecore.arrays import Floats, Labels
 from facecore.errors import DeclinedError
+
+# One or two photos a person is ordinary here, and not a regression problem in disguise.
+warnings.filterwarnings("ignore", "The number of unique classes is greater than 50%")
 
 
 class KernelSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

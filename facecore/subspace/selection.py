@@ -89,7 +89,7 @@ class ComponentSelector(Subspace):
         elif self.rule == "drop-last":
             keep = round(0.6 * len(self.ranking_))
         elif self.rule == "stretch":
-            keep = np.count_nonzero(self.variances_ / self.variances_[0] > STRETCH)
+            keep = int(np.sum(self.variances_ / self.variances_[0] > STRETCH))
         else:
             keep = shortest_prefix(self.weights_[self.ranking_], self.cutoff)
         self.selected_ = self.ranking_[:keep]

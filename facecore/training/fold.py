@@ -57,7 +57,7 @@ class Model:
         rows = describe(images, *self.recipe.description)
         for step in self.space.steps:
             rows = step.transform(rows)
-        return rows
+        return np.asarray(rows)
 
     def class_scores(self, scores: Floats, distances: Floats) -> Floats:
         """Return how well each class fits, highest best, reusing `nearest.distances(scores)`."""
@@ -105,7 +105,9 @@ class Fold:
         """The recipe's choice of components: one ranking for every cut-off."""
         unfitted = ComponentSelector(recipe.selection, skip=recipe.skip)
         key = ("ranking", recipe.description, recipe.selection, recipe.skip)
-        ranked = self.memo.get(key, lambda: unfitted.fit(self.eigenspace(recipe).train, self.labels))
+        ranked = self.memo.get(
+            key, lambda: unfitted.fit(self.eigenspace(recipe).train, self.labels)
+        )
         return ranked.recut(recipe.cutoff, recipe.components)
 
     def correct(self, recipe: Recipe, *, keep: bool = True) -> Mask:
@@ -148,12 +150,18 @@ class Fold:
             return GaussianRandomProjection(min(count or 500, width), random_state=0)
         if recipe.subspace == "fisher":
             return Fisherfaces(count)
-        return WithinClassWhitening() if recipe.subspace == "whiten" else StandardScaler(with_std=False)
+        return (
+            WithinClassWhitening()
+            if recipe.subspace == "whiten"
+            else StandardScaler(with_std=False)
+        )
 
     def _fit_model(self, recipe: Recipe, space: Space) -> Model:
         distance, notes = recipe.distance, []
         if recipe.components and space.size < recipe.components:
-            notes.append(f"Only {space.size} of the {recipe.components} components asked for exist.")
+            notes.append(
+                f"Only {space.size} of the {recipe.components} components asked for exist."
+            )
         if distance == "correlation" and space.size == 1:
             distance = "euclidean"
             notes.append("Correlation needs more than one component, so Euclidean is used.")

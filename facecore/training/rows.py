@@ -36,7 +36,9 @@ def rows_of(task: Task, recipe: Recipe, *, compact: bool = False) -> Floats:
 
 def rotate(rows: Floats, *, exact: bool = True) -> Floats:
     """Give N rows N columns and the same dot products: a Cholesky factor of their Gram matrix."""
-    flat = rows.reshape(-1, rows.shape[-1]).astype(np.float64 if exact else np.float32, copy=False)
+    flat: Floats = rows.reshape(-1, rows.shape[-1]).astype(
+        np.float64 if exact else np.float32, copy=False
+    )
     gram = flat @ flat.T
     # Pivoting copes with repeated photos, which make the matrix singular.
     factor, order, rank, _ = get_lapack_funcs("pstrf", (gram,))(gram, lower=True)

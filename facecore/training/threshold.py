@@ -14,7 +14,7 @@ FOLDS = 5
 ENOUGH_STRANGERS = 400  # photos; a large gallery reaches this in one fold
 # The promise is 5%. The whole gallery offers a stranger more faces to resemble than a fold
 # does, and one person's photos are not independent, so the folds aim lower.
-STRANGERS_NAMED = 0.015
+STRANGERS_NAMED = 0.01
 FEWEST_PEOPLE, RELIABLE_PEOPLE, RELIABLE_PHOTOS = 4, 10, 40
 
 
@@ -32,11 +32,22 @@ class Calibration:
         """The greatest distance at which this person is named."""
         return self.stricter.get(person, self.threshold)
 
+    def passing(self, share: float) -> float | None:
+        """The threshold that would name this share of the held-out strangers."""
+        return float(np.quantile(self.other, share, method="lower")) if len(self.other) else None
+
+
+def gate(recipe: Recipe) -> Recipe:
+    """The recipe whose distance decides between known and unknown.
+
+    The weighted dot product calls any high-contrast photo near, so cosine decides for it.
+    """
+    return replace(recipe, distance="cosine") if recipe.distance == "weighted-dot" else recipe
+
 
 def calibrate(fold: Fold, recipe: Recipe) -> Calibration:
     """Return the threshold for a recipe, from the fold's training photos alone."""
-    if recipe.subspace != "vote":
-        recipe = replace(recipe.space, distance=recipe.distance)
+    recipe = replace(recipe.space, distance=gate(recipe).distance)
     return fold.memo.get(("calibration", recipe), lambda: _calibrate(fold, recipe))
 
 

@@ -8,7 +8,7 @@ from facecore.arrays import Floats, Indices, Pixels
 from facecore.galleries.task import PERSON
 from facecore.recipe import Recipe, as_recipe
 from facecore.training.fold import Fold
-from facecore.training.threshold import calibrate
+from facecore.training.threshold import calibrate, gate
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,13 +16,17 @@ class Verdict:
     """`candidate` is the classifier's answer; `label` withholds it from a stranger."""
 
     candidate: str
-    known: bool
     nearest: Indices  # positions in the task, nearest first
     distances: Floats
+    judged: float  # the distance to the candidate, which is compared with the limit
     limit: float | None
     scores: Floats = field(repr=False)
     probability: float | None
     notes: tuple[str, ...]
+
+    @property
+    def known(self) -> bool:
+        return self.limit is None or self.judged <= self.limit
 
     @property
     def label(self) -> str | None:
@@ -42,12 +46,15 @@ def recognise(
     probability = None
     if getattr(model.classifier, "calibrated_", None) is not None:
         probability = float(model.classifier.predict_proba(scores).max())
-    limit, notes = None, model.notes
+    limit, notes, to_gate = None, model.notes, distances
     if fold.task.label == PERSON:
         calibration = calibrate(fold, recipe)
         limit = calibration.limit(candidate) if threshold is None else threshold
         notes += (calibration.warning,) if calibration.warning else ()
-    known = limit is None or bool(distances[fold.labels == candidate].min() <= limit)
+        if gate(recipe) != recipe:
+            to_gate = fold.model(gate(recipe)).nearest.distances(scores)[0]
+            notes += ("With the weighted dot product, cosine decides between known and unknown.",)
+    judged = float(to_gate[fold.labels == candidate].min())
     return Verdict(
-        candidate, known, fold.train[order], distances[order], limit, scores[0], probability, notes
+        candidate, fold.train[order], distances[order], judged, limit, scores[0], probability, notes
     )

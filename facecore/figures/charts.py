@@ -1,0 +1,97 @@
+"""The look that every chart shares. Colours follow Okabe and Ito, and never work alone."""
+
+import html
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from facecore.arrays import Floats, Labels
+
+BLUE, ORANGE, GREEN, PINK, GREY = "#2F86D1", "#DB8500", "#009E73", "#CC79A7", "#8A8F98"
+COLOURS = (BLUE, ORANGE, GREEN, PINK, "#56B4E9", "#D55E00")
+DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
+SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x", "star")
+LOG_COUNTS = {"type": "log", "tickvals": [n * 10**p for p in range(4) for n in (1, 2, 5)]}
+BLUES = [[0, "rgba(47,134,209,0.05)"], [1, BLUE]]
+
+
+def plain(text: object) -> str:
+    """Plotly reads some HTML tags in labels; this keeps a name as it was typed."""
+    return html.escape(str(text), quote=False)
+
+
+def chart(traces: Sequence[Any], x: str, y: str, **layout: Any) -> Any:
+    axis = {"tickfont": {"size": 13}, "automargin": True, "zeroline": False}
+    figure = go.Figure(
+        list(traces),
+        {
+            "height": 290,
+            "margin": {"l": 8, "r": 12, "t": 28, "b": 8},
+            "font": {"size": 14},
+            "legend": {"orientation": "h", "y": 1.0, "yanchor": "bottom", "font": {"size": 13}},
+            "xaxis": {"title": {"text": x, "standoff": 8}, **axis},
+            "yaxis": {"title": {"text": y, "standoff": 8}, **axis},
+            "dragmode": False,  # a finger on a chart should scroll the page
+        },
+    )
+    return figure.update_layout(**layout) if layout else figure
+
+
+def lines(curves: Mapping[str, tuple[Any, Any]], x: str, y: str, **layout: Any) -> Any:
+    traces = [
+        go.Scatter(
+            x=list(xs),
+            y=list(ys),
+            name=plain(name),
+            mode="lines+markers" if len(xs) <= 12 else "lines",
+            line={"color": COLOURS[n % 6], "dash": DASHES[n % 5], "width": 2.5},
+            marker={"symbol": SYMBOLS[n % 6], "size": 7},
+        )
+        for n, (name, (xs, ys)) in enumerate(curves.items())
+    ]
+    return chart(traces, x, y, **layout)
+
+
+def accuracy_lines(curves: Mapping[str, tuple[Any, Any]], x: str, **layout: Any) -> Any:
+    percent = {"tickformat": ".0%", "range": [0, 1.03]}
+    return lines(curves, x, "Accuracy", yaxis=percent, showlegend=True, **layout)
+
+
+def mark(figure: Any, x: float, text: str, *, colour: str = GREY, height: float = 0.08) -> Any:
+    """Add a labelled vertical line."""
+    line = {"color": colour, "dash": "dash", "width": 2}
+    figure.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=line)
+    return figure.add_annotation(
+        x=x, y=height, yref="paper", text=text, showarrow=False, xanchor="left", xshift=4
+    )
+
+
+def class_points(points: Floats, labels: Labels, most: int = 6) -> list[Any]:
+    """A scatter trace for each of the first classes, and a grey one for all the others."""
+    names = list(dict.fromkeys(labels))[:most]
+    groups = [("others", ~np.isin(labels, names), {"color": GREY, "size": 5, "opacity": 0.45})]
+    for n, name in enumerate(names):
+        groups.append(
+            (name, labels == name, {"color": COLOURS[n], "symbol": SYMBOLS[n], "size": 8})
+        )
+    return [
+        go.Scatter(
+            x=points[inside, 0],
+            y=points[inside, 1],
+            name=plain(name),
+            text=[plain(label) for label in labels[inside]],
+            hoverinfo="text",
+            mode="markers",
+            marker=marker,
+        )
+        for name, inside, marker in groups
+        if inside.any()
+    ]
+
+
+def named_ticks(names: Labels, most: int = 14) -> dict[str, Any]:
+    """Label whole-number positions with names, so that a name like 007 stays a name."""
+    places = list(range(0, len(names), -(-len(names) // most)))
+    return {"tickvals": places, "ticktext": [plain(names[at]) for at in places], "showgrid": False}

@@ -1,0 +1,142 @@
+"""Figures of one probe: its way to a match, and why that match."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from facecore.arrays import Pixels
+from facecore.figures.charts import BLUE, GREEN, ORANGE, chart, mark, named_ticks
+from facecore.figures.exhibit import Exhibit, Tile, grey, heat, signed
+from facecore.recipe import Recipe
+from facecore.teaching import pictures
+from facecore.training.fold import Fold
+from facecore.training.threshold import calibrate
+from facecore.training.verdict import Verdict
+
+DISTANCE_FORMULAS = {
+    "euclidean": r"$d = \sqrt{\sum_k (a_k - b_k)^2}$",
+    "manhattan": r"$d = \sum_k \lvert a_k - b_k \rvert$",
+    "mahalanobis": r"$d = \sqrt{\sum_k (a_k - b_k)^2 / \lambda_k}$",
+    "correlation": r"$d = 1 - \mathrm{corr}(a, b)$",
+    "cosine": r"$d = 1 - a \cdot b \,/\, \lVert a \rVert \lVert b \rVert$",
+    "weighted-dot": r"$d = -\sum_k a_k b_k / \sqrt{\lambda_k}$",
+}
+
+
+def number(value: float) -> str:
+    """Three or four digits, never an exponent."""
+    size = abs(value)
+    return f"{value:,.{0 if size >= 100 else 1 if size >= 10 else 2 if size >= 1 else 3}f}"
+
+
+def steps(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Verdict) -> Exhibit:
+    task, shape, best = fold.task, fold.task.shape, verdict.nearest[0]
+    size, rebuilt = fold.space(recipe).size, pictures.reconstruct(fold, recipe, image)
+    source = f"from {size:,} components"
+    if rebuilt is None:
+        rebuilt, source = pictures.reconstruct(fold, pictures.PCA, image), "by full PCA"
+    assert rebuilt is not None
+    return Exhibit(
+        "From photo to match",
+        f"{name} turns the crop's {image.size:,} pixels into {size:,} numbers, then finds the "
+        f"nearest of {len(fold.train):,} training faces: {task.names[best]}.",
+        r"Centre: $x - \mu$. Project: $y = U (x - \mu)$. Rebuild: $\mu + U^\top y$. Compare: "
+        + DISTANCE_FORMULAS[recipe.distance],
+        tiles=[
+            Tile(image, "Crop", f"{shape[1]}×{shape[0]}, straightened"),
+            Tile(grey(pictures.mean_face(fold, recipe.light), shape), "Mean face", "of training"),
+            Tile(
+                signed(pictures.centred(fold, image, recipe.light), shape), "Centred", "crop − mean"
+            ),
+            Tile(grey(rebuilt, shape), "Reconstruction", source),
+            Tile(task.images[best], "Nearest match", str(task.labels[best])),
+        ],
+    )
+
+
+def threshold(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Verdict) -> Exhibit:
+    calibration, distance = calibrate(fold, recipe), verdict.judged
+    title = f"Known or unknown, by {name}"
+    formula = "The threshold is a low quantile of the distances of people held out of training."
+    residual = (
+        f"Its distance from face space, the error that all eigenfaces leave, is "
+        f"{pictures.face_space_distance(fold, image):.1f} grey levels a pixel."
+    )
+    if verdict.limit is None:
+        return Exhibit(title, f"The probe is at {number(distance)}. {residual}", formula)
+    edges = np.histogram_bin_edges(np.concatenate([calibration.same, calibration.other]), 36)
+    groups = (
+        ("Same person", calibration.same, BLUE, ""),
+        ("Other people", calibration.other, ORANGE, "/"),
+    )
+    bars = [
+        go.Bar(
+            x=(edges[1:] + edges[:-1]) / 2,
+            y=np.histogram(values, edges)[0],
+            name=label,
+            marker={"color": colour, "opacity": 0.7, "pattern": {"shape": pattern}},
+        )
+        for label, values, colour, pattern in groups
+    ]
+    figure = chart(
+        bars, "Distance to the nearest face", "Held-out photos", barmode="overlay", bargap=0
+    )
+    mark(figure, verdict.limit, "threshold", height=0.8)
+    mark(figure, distance, "probe", colour=GREEN, height=0.97)
+    passing = [
+        f"{np.mean(v <= verdict.limit):.0%} of {label.lower()}" for label, v, *_ in groups if len(v)
+    ]
+    return Exhibit(
+        title,
+        f"The probe is at {number(distance)} and the threshold at {number(verdict.limit)}, which "
+        f"passes held-out photos: {' and '.join(passing)}. {residual}",
+        formula,
+        figure,
+    )
+
+
+def shares(fold: Fold, recipe: Recipe, verdict: Verdict, rank: int, most: int = 15) -> Exhibit:
+    model = fold.model(recipe)
+    row = int(np.flatnonzero(fold.train == verdict.nearest[rank])[0])
+    terms = model.nearest.ruler_.terms(verdict.scores, row)
+    terms = terms / (np.abs(terms).sum() or 1)
+    numbers = getattr(model.space.steps[-1], "selected_", np.arange(len(terms))) + 1
+    top = np.argsort(-np.abs(terms), kind="stable")[:most]
+    bars = go.Bar(
+        y=terms[top].tolist(),
+        customdata=numbers[top].tolist(),
+        marker={"color": BLUE},
+        hovertemplate="Component %{customdata}: %{y:.1%}<extra></extra>",
+    )
+    notice = (
+        f"Component {numbers[top[0]]} gives {abs(terms[top[0]]):.0%} of the distance. The "
+        f"{len(top)} shown, of {len(terms):,}, give {np.abs(terms[top]).sum():.0%}."
+    )
+    ticks = {"xaxis": named_ticks(numbers[top], most), "yaxis": {"tickformat": ".1%"}}
+    return Exhibit(
+        "Each component's share of the distance",
+        notice if terms.any() else "The two faces have the same scores, so every share is zero.",
+        DISTANCE_FORMULAS[model.nearest.distance]
+        + " A share is one term of the sum over all terms.",
+        chart([bars], "Component, largest share first", "Share", **ticks),
+    )
+
+
+def differences(fold: Fold, recipe: Recipe, image: Pixels, verdict: Verdict, rank: int) -> Exhibit:
+    task, at = fold.task, verdict.nearest[rank]
+    difference = image.astype(float) - task.images[at]
+    tiles = [
+        Tile(image, "Probe"),
+        Tile(task.images[at], str(task.labels[at]), f"at {number(verdict.distances[rank])}"),
+        Tile(heat(difference, task.shape), "Difference", "pixel by pixel"),
+    ]
+    ours, theirs = (pictures.reconstruct(fold, recipe, face) for face in (image, task.images[at]))
+    if ours is not None and theirs is not None:
+        tiles.append(Tile(heat(ours - theirs, task.shape), "Difference", "as the method sees it"))
+    thirds = np.array([np.sum(band**2) for band in np.array_split(difference, 3)])
+    return Exhibit(
+        "Where the two faces differ",
+        f"Bright is different. The {('top', 'middle', 'bottom')[thirds.argmax()]} third of the "
+        f"picture holds {thirds.max() / (thirds.sum() or 1):.0%} of the squared difference.",
+        r"$\lvert x_a - x_b \rvert$, and the same for the two reconstructions.",
+        tiles=tiles,
+    )

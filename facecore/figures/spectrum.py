@@ -1,0 +1,116 @@
+"""Figures of PCA itself: the faces, the eigenfaces and their eigenvalues."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from facecore.arrays import Pixels
+from facecore.figures.charts import lines, mark
+from facecore.figures.exhibit import Exhibit, Tile, grey, signed
+from facecore.galleries.framing import spread
+from facecore.recipe import PRESETS, Recipe
+from facecore.subspace.selection import STRETCH
+from facecore.teaching import pictures
+from facecore.training.fold import Fold
+
+
+def training_faces(fold: Fold, most: int = 23) -> Exhibit:
+    task, shown = fold.task, fold.train[spread(len(fold.train), most)]
+    mean = Tile(grey(pictures.mean_face(fold), task.shape), "Mean face")
+    return Exhibit(
+        "The training faces and their mean",
+        f"Each of the {len(fold.train):,} training faces is a row of {task.images[0].size:,} "
+        f"numbers; {len(shown)} are shown. Their mean keeps what faces share and blurs the rest.",
+        r"$\mu = \frac{1}{N}\sum_i x_i$",
+        tiles=[mean, *(Tile(task.images[at], str(task.labels[at])) for at in shown)],
+    )
+
+
+def basis_images(fold: Fold, recipe: Recipe, name: str, most: int = 24, idea: str = "") -> Exhibit:
+    axes, space = pictures.basis(fold, recipe, most), fold.space(recipe)
+    formula = r"Each score is a dot product with one axis: $y_k = u_k^\top (x - \mu)$."
+    if axes is None:
+        notice = f"{name} compares {space.size:,} numbers a face, and its axes are not pictures."
+        return Exhibit(f"{name} has no basis images", notice, formula)
+    title, captions, kept = f"Basis images of {name}", range(1, len(axes) + 1), ""
+    details = [""] * len(axes)
+    if recipe.subspace == "pca":
+        numbers = space.steps[-1].selected_
+        shares = space.steps[0].explained_variance_ratio_[numbers]
+        title, captions = f"Eigenfaces that {name} keeps", numbers[:most] + 1
+        details = [f"{share:.1%}" for share in shares[:most]]
+        kept = f" All those kept hold {shares.sum():.0%} of the variance."
+    return Exhibit(
+        title,
+        f"{idea} The first {len(axes)} of {space.size:,}. Mid-grey is zero; light and dark areas change "
+        f"in opposite directions.{kept}".strip(),
+        formula,
+        tiles=[
+            Tile(signed(axis, fold.task.shape), f"No. {number}", detail)
+            for axis, number, detail in zip(axes, captions, details, strict=True)
+        ],
+    )
+
+
+def eigenvalues(fold: Fold) -> Exhibit:
+    pca = pictures.eigenfaces(fold)
+    values = pca.explained_variance_
+    curve = {"Eigenvalue": (range(1, len(values) + 1), values)}
+    return Exhibit(
+        "Spectrum",
+        f"An eigenvalue is the variance along one eigenface. The first of {len(values):,} holds "
+        f"{pca.explained_variance_ratio_[0]:.0%}, {values[0] / values[-1]:,.0f} times the last.",
+        r"$C u_k = \lambda_k u_k$, where $C = \frac{1}{N-1} A^\top A$ and $A$ holds the centred rows.",
+        lines(curve, "Component", "Eigenvalue (log scale)", yaxis={"type": "log", "dtick": 1}),
+    )
+
+
+def energy(fold: Fold, cutoff: float) -> Exhibit:
+    running = np.cumsum(pictures.eigenfaces(fold).explained_variance_ratio_)
+    kept = len(fold.selector(replace(PRESETS["pca90"], cutoff=cutoff)).selected_)
+    curve = {"Energy": (range(1, len(running) + 1), running)}
+    figure = lines(curve, "Components kept", "Share of variance", yaxis={"tickformat": ".0%"})
+    return Exhibit(
+        "Energy curve",
+        f"The first {kept} of {len(running):,} components pass {cutoff:.0%} of the variance. "
+        f"{cutoff:.0%} PCA drops the others.",
+        r"$E_k = \sum_{i \le k} \lambda_i \,/\, \sum_i \lambda_i$",
+        mark(figure, kept, f"{cutoff:.0%} at {kept}"),
+    )
+
+
+def stretch(fold: Fold) -> Exhibit:
+    values = pictures.eigenfaces(fold).explained_variance_
+    kept = len(fold.selector(Recipe(selection="stretch")).selected_)
+    curve = {"Stretch": (range(1, len(values) + 1), values / values[0])}
+    figure = lines(
+        curve,
+        "Component",
+        "Stretch (log scale)",
+        yaxis={"type": "log", "dtick": 1, "tickformat": "~%"},
+    )
+    return Exhibit(
+        "Stretch curve",
+        f"Another way to cut: {kept} of {len(values):,} eigenvalues are more than {STRETCH:.0%} of "
+        "the largest.",
+        r"$s_k = \lambda_k / \lambda_1$; keep while $s_k > 0.01$.",
+        mark(figure, kept, f"{STRETCH:.0%} at {kept}"),
+    )
+
+
+def rebuild_error(fold: Fold, image: Pixels) -> Exhibit:
+    ranking = fold.selector(PRESETS["dpca"]).ranking_
+    orders = {"Eigenvalue order": np.sort(ranking), "DPCA order": ranking}
+    errors = {name: pictures.rebuild_errors(fold, image, order) for name, order in orders.items()}
+    usual = errors["Eigenvalue order"]
+    return Exhibit(
+        "What is still missing",
+        f"The mean face alone is off by {usual[0]:.0f} grey levels a pixel. All {len(ranking):,} "
+        f"components leave {usual[-1]:.1f}: the probe's distance from face space.",
+        r"$\mathrm{error}_k = \lVert x - \hat x_k \rVert / \sqrt{\mathrm{pixels}}$",
+        lines(
+            {name: (range(len(error)), error) for name, error in errors.items()},
+            "Components used",
+            "Error (grey levels)",
+        ),
+    )

@@ -1,0 +1,82 @@
+"""Examples small enough to check with a pencil."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from facecore.arrays import Floats
+from facecore.matching.distances import Ruler
+from facecore.subspace.eigenfaces import Eigenfaces
+from facecore.subspace.fisher import fisher_axes, scatter_matrices
+
+# Four 3x3 training images and a probe (Kavvadias, 2014).
+TINY_IMAGES = [
+    [225, 229, 48, 251, 33, 238, 0, 255, 217],
+    [10, 219, 24, 255, 18, 247, 17, 255, 2],
+    [196, 35, 234, 232, 59, 244, 243, 57, 226],
+    [255, 223, 224, 255, 0, 255, 249, 255, 235],
+    [20, 244, 44, 246, 21, 244, 4, 255, 2],
+]
+# Two classes of five points, as x, y, x, y...
+TWO_CLASSES = [[4, 1, 2, 4, 2, 3, 3, 6, 4, 4], [9, 10, 6, 8, 9, 5, 8, 7, 10, 8]]
+
+
+@dataclass(frozen=True)
+class WorkedPCA:
+    """Every matrix on the way from pixels to distances. Images and eigenvectors are rows."""
+
+    mean: Floats
+    centred: Floats
+    pixel_scatter: Floats
+    image_scatter: Floats
+    eigenvalues: Floats
+    mixtures: Floats
+    eigenfaces: Floats
+    scores: Floats  # the training images, then the probe
+    distances: Floats
+
+    @property
+    def nearest(self) -> int:
+        return int(self.distances.argmin())
+
+
+def worked_pca(images: Floats) -> WorkedPCA:
+    """Recognise the last row among the others."""
+    pca = Eigenfaces().fit(images[:-1])
+    centred, scores = images[:-1] - pca.mean_, pca.transform(images)
+    eigenvalues = pca.explained_variance_ * (len(centred) - 1)
+    return WorkedPCA(
+        mean=pca.mean_,
+        centred=centred,
+        pixel_scatter=centred.T @ centred,
+        image_scatter=centred @ centred.T,
+        eigenvalues=eigenvalues,
+        mixtures=(scores[:-1] / np.sqrt(eigenvalues)).T,
+        eigenfaces=pca.components_,
+        scores=scores,
+        distances=Ruler(scores[:-1], "euclidean")(scores[-1:])[0],
+    )
+
+
+@dataclass(frozen=True)
+class WorkedLDA:
+    """The first axis of PCA and of LDA through two classes of points, and their Fisher ratios."""
+
+    points: Floats  # (2 classes, n, 2)
+    within: Floats
+    between: Floats
+    axes: dict[str, Floats]
+    ratios: dict[str, float]
+
+
+def worked_lda(points: Floats) -> WorkedLDA:
+    rows, classes = points.reshape(-1, 2), np.repeat([0, 1], points.shape[1])
+    within, factor = scatter_matrices(rows, classes)
+    between = factor.T @ factor
+    axes = {
+        "PCA": Eigenfaces().fit(rows).components_[0],
+        "LDA": fisher_axes(rows, classes, 0)[0][0],
+    }
+    axes = {name: axis if axis[0] >= 0 else -axis for name, axis in axes.items()}
+    ratios = {name: float(w @ between @ w / max(w @ within @ w, 1e-9)) for name, w in axes.items()}
+    return WorkedLDA(points, within, between, axes, ratios)

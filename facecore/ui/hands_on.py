@@ -1,0 +1,117 @@
+"""Pieces that redraw in the browser. Python computes; the scripts in widgets/ show or blend."""
+
+import base64
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from facecore.arrays import Floats, Pixels, Shape
+from facecore.figures.exhibit import data_uri, montage, signed
+from facecore.figures.flipbooks import Flipbook
+from facecore.figures.spaces import FaceMap, Mixer
+from facecore.imaging.crop import Face
+from facecore.ui import markup
+
+WIDGETS = Path(__file__).with_name("widgets")
+SHEET_COLUMNS = 16
+
+
+@cache
+def _component(name: str) -> Any:
+    common, script, style = (
+        (WIDGETS / file).read_text(encoding="utf-8")
+        for file in ("common.js", f"{name}.js", "widgets.css")
+    )
+    return st.components.v2.component(f"facecore_{name}", js=common + script, css=style)
+
+
+def _sheet(images: Pixels) -> dict[str, Any]:
+    """Many images as one, with what a script needs to cut them apart."""
+    count, height, width = images.shape
+    columns = min(count, SHEET_COLUMNS)
+    uri = data_uri(montage(images, columns))
+    return {"uri": uri, "count": count, "columns": columns, "height": height, "width": width}
+
+
+def _floats(values: Floats) -> str:
+    return base64.b64encode(np.ascontiguousarray(values, dtype="<f4").tobytes()).decode()
+
+
+def _draw(name: str, key: str, **data: Any) -> None:
+    """`key` is also the name under which the piece keeps its position in the URL."""
+    _component(name)(key=f"piece-{key}", data={"key": key, **data})
+
+
+def flipbook(book: Flipbook, key: str) -> None:
+    markup.show(book.exhibit)
+    panels = [
+        {"title": p.title, "sheet": _sheet(p.frames), "captions": p.captions} for p in book.panels
+    ]
+    _draw("flipbook", key, label=book.slider, steps=book.steps, start=book.start, panels=panels)
+
+
+def mixer(mix: Mixer, shape: Shape) -> None:
+    markup.show(mix.exhibit)
+    _draw(
+        "mixer",
+        "mix",
+        height=shape[0],
+        width=shape[1],
+        base=_floats(mix.base),
+        axes=_floats(mix.axes),
+        start=mix.start.tolist(),
+        names=[f"No. {k + 1}" for k in range(len(mix.axes))],
+        thumbnails=[data_uri(signed(axis, shape)) for axis in mix.axes],
+    )
+
+
+def face_map(drawn: FaceMap, components: list[int]) -> None:
+    markup.show(drawn.exhibit)
+    _draw(
+        "map",
+        "camera",
+        points=drawn.points.round(2).tolist(),
+        labels=drawn.labels,
+        neighbours=drawn.neighbours,
+        axes=[f"Component {k + 1}" for k in components],
+        sheet=_sheet(drawn.thumbnails),
+    )
+
+
+def cropper(uri: str, shape: tuple[int, ...], start: Face, key: str) -> Face | None:
+    """Return the square once the visitor accepts it."""
+    data = {"uri": uri, "height": shape[0], "width": shape[1], "face": vars(start)}
+    result = _component("cropper")(key=f"cropper-{key}", data=data, on_face_change=lambda: None)
+    if not result.face:
+        return None
+    x, y, size, tilt = (float(result.face[part]) for part in ("x", "y", "size", "tilt"))
+    return Face(x, y, max(size, 4.0), tilt)
+
+
+def number_grids(
+    key: str, titles: list[str], default: list[list[int]], *, columns: int, most: int, shaded: bool
+) -> Floats:
+    """Editable tables of numbers from 0 to `most`, one a title, held in the URL."""
+    state, flat = f"{key} values", np.ravel(default).astype(float)
+
+    def keep(text: str) -> None:
+        try:
+            values = np.array(text.split("_"), dtype=float).reshape(flat.shape)
+        except ValueError:
+            return  # a link that was cut short shows the example
+        st.session_state[state] = np.clip(np.nan_to_num(values), 0, most)
+
+    def edited() -> None:
+        st.query_params[key] = text = st.session_state[f"grids-{key}"].edit
+        keep(text)
+
+    if state not in st.session_state:
+        keep(st.query_params.get(key, ""))
+    values: Floats = st.session_state.get(state, flat).reshape(len(default), -1)
+    data = {"titles": titles, "values": values.tolist(), "example": default}
+    data |= {"columns": columns, "most": most, "shaded": shaded}
+    _component("grids")(key=f"grids-{key}", data=data, on_edit_change=edited)
+    return values

@@ -1,0 +1,109 @@
+"""Put exhibits, verdicts and tables on the page. Users' text is escaped here and nowhere else."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from facecore.arrays import Floats
+from facecore.figures.exhibit import Exhibit, Tile, data_uri
+from facecore.paths import APP_ROOT
+
+
+def plain(text: str) -> str:
+    """Escape text for the Streamlit elements that read Markdown."""
+
+    # A code span is the one place where neither links, emoji nor arrows are substituted.
+    def literal(word: re.Match[str]) -> str:
+        fence = "`" * (word[0].count("`") + 1)
+        return f"{fence} {word[0]} {fence}"
+
+    return re.sub(r"\S*(?:[\\`*_\[\]<>$~#|&@=]|--|:\S|www\.)\S*", literal, text)
+
+
+def page(name: str) -> Path:
+    return APP_ROOT / "pages" / f"{name}.py"
+
+
+def next_page(name: str, label: str) -> None:
+    st.page_link(page(name), label=f"Next: {label}", icon=":material/arrow_forward:")
+
+
+def tabs(key: str, *labels: str) -> Sequence[Any]:
+    """Tabs held in the URL. Only the one that is `open` should be drawn."""
+    return st.tabs(labels, key=key, on_change="rerun", bind="query-params")
+
+
+def block(*parts: str) -> None:
+    st.html(f'<div class="fc">{"".join(parts)}</div>')
+
+
+def notice(text: str) -> str:
+    return f'<p class="notice">{escape(text)}</p>'
+
+
+def tiles(items: Iterable[Tile], style: str = "tiles") -> str:
+    figures = (
+        f'<figure><img src="{data_uri(tile.image)}" alt="{"" if tile.caption else "A face"}">'
+        f"<figcaption>{escape(tile.caption)}<small>{escape(tile.detail)}</small></figcaption></figure>"
+        for tile in items
+    )
+    return f'<div class="{style}">{"".join(figures)}</div>'
+
+
+def heading(title: str, text: str) -> None:
+    st.title(title, anchor=False)
+    block(notice(text))
+
+
+def show(exhibit: Exhibit, style: str = "tiles", *, export: str = "png", **chart: Any) -> None:
+    """Draw the title with its formula at hand, the sentence, then the pictures or the chart."""
+    with st.container(gap="xsmall"):
+        st.header(plain(exhibit.title), help=exhibit.formula, anchor=False)
+        block(notice(exhibit.notice), tiles(exhibit.tiles, style) if exhibit.tiles else "")
+        if exhibit.chart is not None:
+            picture = {
+                "format": export,
+                "filename": exhibit.title,
+                "scale": 3 if export == "png" else 1,
+            }
+            config = {
+                "modeBarButtons": [["toImage"]],
+                "toImageButtonOptions": picture,
+                "displaylogo": False,
+            }
+            chart.setdefault("key", f"chart {exhibit.title}")
+            st.plotly_chart(exhibit.chart, config=config, alt=exhibit.notice, **chart)
+
+
+def side_by_side(*exhibits: Exhibit, export: str = "png") -> None:
+    for column, exhibit in zip(st.columns(len(exhibits), gap="medium"), exhibits, strict=True):
+        with column:
+            show(exhibit, export=export)
+
+
+def table(rows: Sequence[Mapping[str, Any]], name: str) -> str:
+    """A cell that is a pair shows its second part below, smaller."""
+
+    def cell(value: Any) -> str:
+        main, small = value if isinstance(value, tuple) else (value, "")
+        return f"<td>{escape('' if main is None else str(main))}<small>{escape(small)}</small></td>"
+
+    head = "".join(f'<th scope="col">{escape(column)}</th>' for column in rows[0])
+    body = "".join(f"<tr>{''.join(map(cell, row.values()))}</tr>" for row in rows)
+    return _scrolling(f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody>", name)
+
+
+def matrix(title: str, formula: str, values: Floats, digits: int = 2) -> None:
+    rows = values.reshape(-1, values.shape[-1]).round(digits) + 0.0  # no negative zeros
+    cells = ("".join(f"<td>{value:.{digits}f}</td>" for value in row) for row in rows)
+    st.markdown(f"**{title}** &ensp; {formula}")
+    block(f'<div class="matrix">{_scrolling("".join(f"<tr>{c}</tr>" for c in cells), title)}</div>')
+
+
+def _scrolling(content: str, name: str) -> str:
+    region = f'class="scroll" role="region" tabindex="0" aria-label="{escape(name)}"'
+    return f"<div {region}><table>{content}</table></div>"

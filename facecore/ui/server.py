@@ -1,0 +1,37 @@
+"""What happens once, when the server starts."""
+
+import gc
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import streamlit as st
+
+SHELL = Path(__file__).with_name("shell.py")
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    threading.Thread(target=_warm_up, daemon=True).start()
+    if not st.get_option("server.headless"):
+        scheme = "https" if st.get_option("server.sslCertFile") else "http"
+        host = st.get_option("server.address").replace("0.0.0.0", "127.0.0.1")
+        url = f"{scheme}://{host}:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath')}"
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    yield
+
+
+def _warm_up() -> None:
+    """Fit the bundled gallery while the browser is still starting."""
+    from facecore.recipe import PRESETS
+    from facecore.training.verdict import recognise
+    from facecore.ui.cache import lesson_for, public_gallery
+
+    lesson = lesson_for(public_gallery("orl"), "person", shared=True)
+    for fold in (lesson.held_out, lesson.whole):
+        for method in ("pca", "pca90", "dpca", "best"):
+            recognise(fold, PRESETS[method], lesson.task.images[0])
+    # The libraries' objects live for ever; without this, each full collection walks them all.
+    gc.freeze()

@@ -1,0 +1,174 @@
+"""The Published results page: getting each study's data, and wording what came out."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import streamlit as st
+
+from facecore.errors import FacecoreError
+from facecore.experiments import published
+from facecore.experiments.published import Table
+from facecore.galleries.downloads import SETS
+from facecore.galleries.importer import import_gallery
+from facecore.galleries.load import load_gallery
+from facecore.galleries.sources import Entry, in_memory
+from facecore.memo import Memo
+from facecore.recipe import DISTANCES, TITLES
+from facecore.ui import importing, markup, uploads
+from facecore.ui.progress import progress_bar
+
+Study = Callable[[Entry | None], dict[str, Table]]
+COLUMNS = {
+    "kernel": "Kernel",
+    "method": "Method",
+    "published": "Published, %",
+    "reference": "Reference, %",
+    "ours": "Ours, %",
+    "interval": "Our 95% interval",
+    "p_against_pca": "p against PCA",
+    "cross_validated": "Cross-validated, %",
+    "cross_interval": "Its 95% interval",
+}
+_results = Memo(8)  # by the digest of the data
+
+
+def run(name: str, study: Study) -> dict[str, Table]:
+    """Run a study on an uploaded or downloaded file; without one, offer both."""
+    key, research_set = f"study {name}", SETS.get(name)
+    data = st.session_state.get(key)
+    if data is None and research_set and research_set.path.exists():
+        data = research_set.path.read_bytes()
+    file = research_set.file if research_set else f"{name}.mat"
+    if data is not None:
+        try:
+            with st.spinner("Running the study"):
+                digest = hashlib.sha256(data).digest()
+                return _results.get((name, digest), lambda: study(in_memory(file, data)))
+        except FacecoreError as error:
+            st.session_state.pop(key, None)
+            st.error(markup.plain(str(error)))
+    with st.container(border=True):
+        st.markdown(
+            f"**Nothing is computed until {markup.plain(file)} is here.** The values below are quoted."
+        )
+        if research_set:
+            importing.research_set(name)
+        keep = lambda files: st.session_state.update({key: files[0][1]})  # noqa: E731
+        uploads.receive(st.file_uploader, f"Upload {markup.plain(file)}", f"upload-{name}", keep)
+    return study(None)
+
+
+def thesis(file: Entry | None) -> dict[str, Table]:
+    return published.reproduce_dpca(import_gallery([file])[0] if file else None)
+
+
+def fusion() -> Iterator[tuple[str, Table]]:
+    def umist(file: Entry | None) -> dict[str, Table]:
+        if file:
+            return published.reproduce_cca(import_gallery([file])[0])
+        quoted = published.FUSION_REFERENCE["UMIST"].items()
+        return {"accuracy": [{"method": name, "reference": value} for name, value in quoted]}
+
+    with progress_bar("Running on ORL") as progress:
+        orl = _results.get(
+            "orl", lambda: published.reproduce_cca(load_gallery(framing="whole"), progress)
+        )
+    yield "ORL", orl["accuracy"]
+    yield "UMIST", run("UMIST", umist)["accuracy"]
+
+
+def readable(rows: Table) -> Table:
+    def cell(value: Any) -> Any:
+        return "{:.1f} to {:.1f}".format(*value) if isinstance(value, list) else value
+
+    return [{title: cell(row[key]) for key, title in COLUMNS.items() if key in row} for row in rows]
+
+
+def thesis_grid(cells: Table) -> Table:
+    grid: dict[str, dict[str, Any]] = {}
+    for cell in cells:
+        text: Any = f"Published {cell['published']}"
+        if "ours" in cell:
+            crossed = "cross-validated {:.1f} ({:.0f} to {:.0f})".format(
+                cell["cross_validated"], *cell["cross_interval"]
+            )
+            text = (f"{text}, ours {cell['ours']:g}{' *' * bool(cell['difference'])}", crossed)
+        distance = DISTANCES[cell["distance"]]
+        grid.setdefault(distance, {"Accuracy, %": distance})[TITLES[cell["method"]]] = text
+    return list(grid.values())
+
+
+def thesis_reading(cells: Table) -> str:
+    if "ours" not in cells[0]:
+        return "Published values only; not computed here."
+    causes = dict.fromkeys(f" * {cell['difference']}" for cell in cells if cell["difference"])
+    pairs = list(zip(cells[::3], cells[2::3], strict=True))
+    ahead = {
+        key: sum(d[key] > p[key] for p, d in pairs) for key in ("published", "cross_validated")
+    }
+    sure = sum(
+        d["cross_validated"] > p["cross_validated"] and d["p_against_pca"] < 0.05 for p, d in pairs
+    )
+    return (
+        f"{sum(not cell['difference'] for cell in cells)} of {len(cells)} cells agree exactly. DPCA "
+        f"beats full PCA at {ahead['published']} of {len(pairs)} distances as published, and at "
+        f"{ahead['cross_validated']} under cross-validation, {sure} of them beyond chance.{''.join(causes)}"
+    )
+
+
+def component_sets(sets: Table) -> Table:
+    def listed(kept: list[int]) -> str:
+        return (
+            f"1 to {len(kept)}"
+            if kept == list(range(1, len(kept) + 1))
+            else " ".join(map(str, kept))
+        )
+
+    return [
+        {
+            "Task": row["task"],
+            "Method": TITLES[row["method"]],
+            "Published": listed(row["published"]),
+        }
+        | (
+            {
+                "Ours, best first": listed(row["ours"]),
+                "Same set": "Yes" if row["same_set"] else "No",
+            }
+            if "ours" in row
+            else {}
+        )
+        for row in sets
+    ]
+
+
+def svm_reading(rows: Table) -> str:
+    poly = rows[0]
+    if "ours" not in poly:
+        return "Published value only; not computed here."
+    agrees = (
+        "the published figure"
+        if poly["ours"] == poly["published"]
+        else "so this is not the published file"
+    )
+    return (
+        f"We get {poly['correct']} of {poly['n_test']}, {agrees}. Testing each half in turn gives "
+        f"{poly['cross_validated']}%, and a linear kernel {rows[1]['cross_validated']}%."
+    )
+
+
+def fusion_reading(rows: Table) -> str:
+    if "ours" not in rows[0]:
+        return "Reference values only; not computed here."
+    ours = {row["method"]: row["ours"] for row in rows}
+    alone = max(("PCA", "DCT"), key=lambda name: ours[name])
+    return (
+        f"Ridge CCA is {ours['Ridge CCA'] - ours[alone]:+.1f} points from {alone}, the better "
+        f"description alone. Without the ridge it is {ours['CCA'] - ours[alone]:+.1f}."
+    )
+
+
+def code(study: str) -> None:
+    with st.expander("Python that reproduces this"):
+        st.code(published.script(study))

@@ -1,0 +1,54 @@
+// Shared by every piece. Text always goes in as text nodes, never as HTML.
+
+function el(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+// Streamlit calls a piece again on every run; rebuild it only when its data has changed.
+function mount({ parentElement, data }, build) {
+  const signature = JSON.stringify(data);
+  if (parentElement.piece?.signature === signature) return;
+  parentElement.piece?.remove();
+  const root = el("div", { className: "piece", signature });
+  parentElement.append((parentElement.piece = root));
+  build(root);
+}
+
+function fromLink(key) {
+  const numbers = new URLSearchParams(location.search).get(key)?.split("_").map(Number);
+  return numbers?.every(Number.isFinite) ? numbers : undefined;
+}
+
+function toLink(key, numbers) {
+  const url = new URL(location.href);
+  url.searchParams.set(key, numbers.map((n) => +n.toFixed(2)).join("_"));
+  history.replaceState(history.state, "", url);
+}
+
+function slider(label, min, max, step, value, oninput, onchange = null) {
+  const input = el("input", { type: "range", min, max, step, value, oninput, onchange });
+  const output = el("span", { className: "value" });
+  input.setAttribute("aria-label", label);
+  const say = (text) => input.setAttribute("aria-valuetext", (output.textContent = text));
+  return { input, say, row: el("label", { className: "slider" }, el("span", {}, label), input, output) };
+}
+
+function picture(label, width, height) {
+  const canvas = el("canvas", { width, height });
+  canvas.setAttribute("role", "img");
+  canvas.setAttribute("aria-label", label);
+  return canvas;
+}
+
+async function load(uri) {
+  const image = el("img", { src: uri });
+  await image.decode();
+  return image;
+}
+
+// The part of a sheet that holds one image, as drawImage wants it.
+function cell({ columns, width, height }, index) {
+  return [(index % columns) * width, Math.floor(index / columns) * height, width, height];
+}

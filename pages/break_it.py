@@ -1,0 +1,32 @@
+"""Spoil the probe, and watch each method hold or fail."""
+
+import streamlit as st
+
+from facecore.errors import DeclinedError
+from facecore.figures import flipbooks
+from facecore.imaging.alter import DAMAGES
+from facecore.teaching.damage import accuracy_under
+from facecore.ui import hands_on, markup
+from facecore.ui.probe import header
+from facecore.ui.settings import current
+
+settings = current()
+probe = header("Break it", settings)
+lesson = settings.lesson
+kind = st.segmented_control(
+    "Damage", list(DAMAGES), default="Shift", required=True, key="damage", bind="query-params"
+)
+recipes, curves = {}, {}
+with st.spinner("Spoiling the held-out photos"):
+    for name, recipe in settings.shown.items():
+        try:
+            probe.fold.model(recipe)
+            recipes[name] = recipe
+            if len(lesson.held_out.test):
+                curves[name] = lesson.exhibit(accuracy_under, lesson.held_out, recipe, kind)
+        except DeclinedError as error:
+            st.info(f"{name}: {error}")
+hands_on.flipbook(flipbooks.break_it(probe.fold, recipes, probe.image, kind, curves), "amount")
+if curves:
+    markup.show(flipbooks.accuracy_under_damage(kind, curves))
+markup.next_page("compare", "compare them properly")

@@ -1,0 +1,63 @@
+"""PCA and LDA on examples small enough to check with a pencil."""
+
+import streamlit as st
+
+from facecore.figures.methods import pca_against_lda
+from facecore.teaching.worked import TINY_IMAGES, TWO_CLASSES, worked_lda, worked_pca
+from facecore.ui import hands_on, markup
+from facecore.ui.markup import matrix
+
+markup.heading("By hand", "Change any number, then check your own arithmetic against each step.")
+tiny, points = markup.tabs("example", "Eigenfaces of 3×3 images", "PCA against LDA")
+if tiny.open:
+    with tiny:
+        titles = ["Image 1", "Image 2", "Image 3", "Image 4", "Probe"]
+        worked = worked_pca(
+            hands_on.number_grids("pixels", titles, TINY_IMAGES, columns=3, most=255, shaded=True)
+        )
+        st.success(
+            f"The probe is nearest to image {worked.nearest + 1}, at {worked.distances[worked.nearest]:.1f}."
+        )
+        st.header("1. Centre the images", anchor=False)
+        matrix("Mean", r"$\mu$, with each image read row by row", worked.mean)
+        matrix("Centred images", r"$A$, a row $x_i - \mu$ for each", worked.centred)
+        st.header("2. Find the eigenfaces, by either route", anchor=False)
+        covariance, snapshot = st.columns([3, 2], border=True)
+        with covariance:
+            matrix("Covariance route", r"$A^\top A$, pixels by pixels", worked.pixel_scatter, 0)
+            matrix(
+                "Its non-zero eigenvalues",
+                r"$\lambda$; divide by 3 for variances",
+                worked.eigenvalues,
+                0,
+            )
+        with snapshot:
+            matrix("Snapshot route", r"$A A^\top$, images by images", worked.image_scatter, 0)
+            matrix("Its eigenvectors", r"$v$ in rows, for the same $\lambda$", worked.mixtures, 3)
+        matrix(
+            "Eigenfaces",
+            r"$u$ in rows: the eigenvectors of $A^\top A$, and also $A^\top v / \sqrt\lambda$. Yours may have the opposite sign.",
+            worked.eigenfaces,
+            3,
+        )
+        st.header("3. Project and compare", anchor=False)
+        matrix("Scores", r"$y = U (x - \mu)$ for the four images, then the probe", worked.scores, 1)
+        matrix("Distances", r"$\lVert y_\text{probe} - y_i \rVert$", worked.distances, 1)
+if points.open:
+    with points:
+        left, right = st.columns([2, 3], gap="medium")
+        with left:
+            titles = ["Class 1: x, y", "Class 2: x, y"]
+            typed = hands_on.number_grids(
+                "points", titles, TWO_CLASSES, columns=2, most=100, shaded=False
+            )
+            example = worked_lda(typed.reshape(2, -1, 2))
+            matrix(
+                "Within-class scatter", r"$S_w$, the classes' covariances summed", example.within
+            )
+            matrix("Between-class scatter", r"$S_b = (m_1 - m_2)(m_1 - m_2)^\top$", example.between)
+            matrix("LDA axis", r"$w \propto S_w^{-1} (m_1 - m_2)$", example.axes["LDA"], 3)
+            matrix("PCA axis", "the first eigenvector of all ten points", example.axes["PCA"], 3)
+        with right:
+            markup.show(pca_against_lda(example))
+markup.next_page("other_methods", "beyond PCA")

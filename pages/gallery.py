@@ -1,0 +1,42 @@
+"""Browse, add to, import and save a gallery."""
+
+import streamlit as st
+
+from facecore.galleries.downloads import SETS
+from facecore.ui import editing, importing, markup
+from facecore.ui.settings import current
+
+settings = current()
+gallery = settings.gallery
+height, width = gallery.framing.shape
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    st.title("Gallery", anchor=False)
+    editing.toolbar(settings)
+markup.block(
+    markup.notice(
+        f"{settings.subject} · {len(gallery):,} photos at {width}×{height}, "
+        f"{'used as they came' if gallery.framing.whole else 'cropped to the face'}. "
+        f"{gallery.credit} {gallery.terms}"
+    )
+)
+
+browse, add, bring, research = markup.tabs(
+    "do", "Browse", "Add photos", "Import or open", "Research sets"
+)
+if browse.open:
+    with browse:
+        editing.browse(settings)
+if add.open:
+    with add:
+        editing.add_photos(settings)
+if bring.open:
+    with bring:
+        importing.import_set()
+if research.open:
+    with research:
+        st.caption("If a download fails, get the file yourself and upload it under Import or open.")
+        for name, cell in zip(
+            SETS, [*st.columns(2, border=True), *st.columns(2, border=True)], strict=True
+        ):
+            with cell:
+                importing.research_set(name)

@@ -1,0 +1,73 @@
+"""Fisherfaces, ICA, the DCT, CCA and kernel SVMs."""
+
+import streamlit as st
+
+from facecore.errors import DeclinedError
+from facecore.figures import flipbooks, methods, spectrum
+from facecore.recipe import Recipe
+from facecore.teaching import kernels
+from facecore.ui import hands_on, markup
+from facecore.ui.probe import header
+from facecore.ui.settings import current
+
+BASES = {
+    "pca": ("PCA", "The directions of greatest variance, found without labels."),
+    "fisher": ("Fisherfaces", "The directions that separate the classes, found with labels."),
+    "ica1": ("ICA I", "Images as independent as possible: local parts of a face."),
+    "ica2": ("ICA II", "Scores as independent as possible: whole faces."),
+}
+
+settings = current()
+probe = header("Other methods", settings)
+lesson, fold = settings.lesson, settings.lesson.held_out
+bases, dct, cca, lift, svm = markup.tabs(
+    "topic", "Bases", "DCT", "CCA", "The kernel trick", "Kernels compared"
+)
+if bases.open:
+    with bases:
+        for subspace, (name, idea) in BASES.items():
+            try:
+                markup.show(
+                    lesson.exhibit(
+                        spectrum.basis_images, fold, Recipe(subspace=subspace), name, 12, idea
+                    )
+                )
+            except DeclinedError as error:
+                st.info(f"{name}: {error}")
+if dct.open:
+    with dct:
+        hands_on.flipbook(flipbooks.cosines(probe.image), "zigzag")
+if cca.open:
+    with cca:
+        ridge = st.select_slider(
+            "Ridge", [0, 0.01, 0.1, 1, 10], 1, key="ridge", bind="query-params", width=360
+        )
+        markup.show(lesson.exhibit(methods.canonical_correlations, fold, float(ridge)))
+if lift.open:
+    with lift:
+        markup.show(methods.lift())
+if svm.open:
+    with svm:
+        with st.container(horizontal=True, gap="large"):
+            data = st.segmented_control(
+                "Points",
+                ["Iris", "Faces"],
+                default="Iris",
+                required=True,
+                key="plane",
+                bind="query-params",
+            )
+            penalty = st.select_slider(
+                "Penalty for a mistake, C",
+                [0.1, 1, 10, 100],
+                1,
+                key="penalty",
+                bind="query-params",
+                width=300,
+            )
+        plane = kernels.iris() if data == "Iris" else kernels.face_plane(fold)
+        for pair in (("linear", "poly"), ("rbf", "sigmoid")):
+            markup.side_by_side(
+                *(methods.kernel_regions(plane, kernel, penalty) for kernel in pair)
+            )
+markup.next_page("break_it", "make them fail")

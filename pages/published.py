@@ -1,0 +1,54 @@
+"""The published studies beside our own results."""
+
+import streamlit as st
+
+from facecore.experiments import published
+from facecore.ui import markup, studies, tables
+
+THESIS = (
+    "Kavvadias (2014): people 1 to 10 train and 11 to 15 test, so one photo is 5 points. Its "
+    "text says 90% for DPCA, but its program cuts at 88%, as we do here. Cross-validation "
+    "leaves out each person in turn. The file's conditions are model-labelled."
+)
+GENDER = (
+    "Which labelled gender group does a face resemble? 700 AR faces train and 700 of other "
+    "people test, with gamma 1 and C 100 on the features as stored. The published kernel is the"
+    " cubic polynomial. Cross-validation also swaps the two halves."
+)
+FUSION = (
+    "40 PCA scores fused with 60 DCT coefficients; five training photos a person, over 20 "
+    "random splits. Our copy of the paper ends before its results, so the reference is not a "
+    "published value. It is a separate implementation, and differs from ours by its random "
+    "splits and its ridge. Cross-validation has five folds, so more training photos. UMIST is "
+    "by Graham and Allinson (1998)."
+)
+
+markup.heading("Published results", "Each study is run again here, then under cross-validation.")
+dpca, svm, cca = markup.tabs("study", "DPCA on Yale", "Kernel SVM on AR", "CCA fusion")
+if dpca.open:
+    with dpca:
+        markup.block(markup.notice(THESIS))
+        found = studies.run("yale64", studies.thesis)
+        for task in published.THESIS_ACCURACY:
+            st.header(task.capitalize(), anchor=False)
+            cells = [row for row in found["accuracy"] if row["task"] == task]
+            markup.block(markup.notice(studies.thesis_reading(cells)))
+            tables.downloadable(studies.thesis_grid(cells), f"thesis {task}", cells)
+        st.header("Components kept", anchor=False)
+        tables.downloadable(studies.component_sets(found["components"]), "thesis components")
+        studies.code("dpca")
+if svm.open:
+    with svm:
+        markup.block(markup.notice(GENDER))
+        rows = studies.run("ar", published.reproduce_svm)["accuracy"]
+        markup.block(markup.notice(studies.svm_reading(rows)))
+        tables.downloadable(studies.readable(rows), "kernel SVM", rows)
+        studies.code("svm")
+if cca.open:
+    with cca:
+        markup.block(markup.notice(FUSION))
+        for name, rows in studies.fusion():
+            st.header(name, anchor=False)
+            markup.block(markup.notice(studies.fusion_reading(rows)))
+            tables.downloadable(studies.readable(rows), f"fusion {name}", rows)
+        studies.code("cca")

@@ -1,0 +1,67 @@
+"""How DPCA's ranking of components differs from PCA's."""
+
+from functools import partial
+
+import streamlit as st
+
+from facecore.figures import flipbooks, rankings
+from facecore.galleries.task import PERSON
+from facecore.teaching.pictures import PCA
+from facecore.ui import hands_on, markup
+from facecore.ui.probe import header
+from facecore.ui.settings import current
+
+
+def follow_click(key: str) -> None:
+    for point in st.session_state[key].selection.points[-1:]:
+        st.session_state["component"] = int(point["customdata"])
+
+
+settings = current()
+probe = header("Rankings", settings)
+lesson, fold, cutoff = settings.lesson, probe.fold, settings.cutoff
+orders, effect, walk = markup.tabs(
+    "part", "Two rankings", "What they change", "Walk the hyperplane"
+)
+if orders.open:
+    with orders:
+        charts = st.columns(2, gap="medium")
+        count = fold.eigenspace(PCA).size
+        chosen = (
+            st.number_input(
+                "Component to look at", 1, count, key="component", bind="query-params", width=200
+            )
+            - 1
+        )
+        for column, figure in zip(
+            charts, (rankings.rank_against_rank, rankings.weights), strict=True
+        ):
+            with column:
+                key = figure.__name__
+                exhibit = lesson.exhibit(figure, fold, cutoff, chosen)
+                markup.show(
+                    exhibit, key=key, on_select=partial(follow_click, key), selection_mode="points"
+                )
+        left, right = st.columns(2, gap="medium")
+        with left:
+            markup.show(rankings.component_faces(fold, chosen), "tiles thirds")
+        with right:
+            markup.show(rankings.separation(fold, chosen))
+if effect.open:
+    with effect:
+        markup.side_by_side(*(lesson.exhibit(rankings.top_two, fold, m) for m in ("pca", "dpca")))
+        markup.side_by_side(
+            lesson.exhibit(rankings.class_weights, fold),
+            lesson.exhibit(rankings.accuracy_against_k, fold, settings.distance),
+        )
+if walk.open:
+    with walk:
+        names = sorted(set(fold.labels.tolist()))
+        # By number, so that a link carries nobody's name.
+        number = st.number_input(
+            "Towards class", 1, len(names), len(names), key="class", bind="query-params", width=200
+        )
+        hands_on.flipbook(flipbooks.walk(fold, probe.image, names[number - 1]), "walk")
+        if settings.label == PERSON and settings.source == "orl":
+            st.caption("Set the task to expression or glasses to add a smile or take glasses off.")
+markup.next_page("face_space", "where does the probe land?")
