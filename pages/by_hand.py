@@ -16,7 +16,8 @@ if tiny.open:
             hands_on.number_grids("pixels", titles, TINY_IMAGES, columns=3, most=255, shaded=True)
         )
         st.success(
-            f"The probe is nearest to image {worked.nearest + 1}, at {worked.distances[worked.nearest]:.1f}."
+            f"The probe is nearest to image {worked.nearest + 1}, "
+            f"at {worked.distances[worked.nearest]:.1f}."
         )
         st.header("1. Centre the images", anchor=False)
         matrix("Mean", r"$\mu$, with each image read row by row", worked.mean)
@@ -36,7 +37,8 @@ if tiny.open:
             matrix("Its eigenvectors", r"$v$ in rows, for the same $\lambda$", worked.mixtures, 3)
         matrix(
             "Eigenfaces",
-            r"$u$ in rows: the eigenvectors of $A^\top A$, and also $A^\top v / \sqrt\lambda$. Yours may have the opposite sign.",
+            r"$u$ in rows: the eigenvectors of $A^\top A$, "
+            r"and also $A^\top v / \sqrt\lambda$. Yours may have the opposite sign.",
             worked.eigenfaces,
             3,
         )

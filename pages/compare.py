@@ -35,7 +35,8 @@ if table.open:
         )
         markup.block(
             markup.notice(
-                f"Each at {DISTANCES[settings.distance]} distance, and Best at cosine. With many comparisons, one in twenty passes by chance."
+                f"Each at {DISTANCES[settings.distance]} distance, and Best at cosine. "
+                f"With many comparisons, one in twenty passes by chance."
             )
         )
         tables.paired_tests(results, baseline)

@@ -21,6 +21,7 @@ FUSION = (
     "published value. It is a separate implementation, and differs from ours by its random "
     "splits and its ridge. Cross-validation has five folds, so more training photos. UMIST is "
     "by Graham and Allinson (1998)."
+    " It repeats ten images, which we keep off both sides of a split."
 )
 
 markup.heading("Published results", "Each study is run again here, then under cross-validation.")

@@ -37,7 +37,7 @@ def grey(row: Floats, shape: Shape) -> Pixels:
 
 
 def signed(row: Floats, shape: Shape, limit: float | None = None) -> Pixels:
-    """Draw zero as mid-grey, and plus and minus `limit` (default: near the peak) as white and black."""
+    """Draw zero as mid-grey, `limit` (default: near the peak) as white, and minus it as black."""
     return grey(
         127.5 + 127.5 * row / (limit or max(float(np.quantile(np.abs(row), 0.995)), 1e-9)), shape
     )

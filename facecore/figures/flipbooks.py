@@ -96,7 +96,8 @@ def walk(fold: Fold, image: Pixels, target: str) -> Flipbook:
     exhibit = Exhibit(
         "Walk across the SVM's hyperplane",
         f"From {rest} to {target}, changing only what the SVM looks at. Crossing the margin, "
-        f"from −1 to +1, moves the average pixel by {np.abs(direction).mean() / 3:.0f} grey levels.",
+        f"from −1 to +1, moves the average pixel by {np.abs(direction).mean() / 3:.0f} grey "
+        f"levels.",
         r"$f(z) = \beta^\top z + b$ on standardised scores $z$. The walk moves $z$ along $\beta$.",
     )
     panels = [Panel(name, as_images(rows, shape), sides) for name, rows in walks.items()]
@@ -117,7 +118,8 @@ def cosines(image: Pixels) -> Flipbook:
         f"Fixed cosine waves, taken in a zigzag from slow to fast. The first {DCT_COEFFICIENTS} of "
         f"{image.size:,} hold {detail[: DCT_COEFFICIENTS - 1].sum() / (detail.sum() or 1):.0%} of "
         "this face's contrast.",
-        r"$c_{pq} \propto \sum_{m,n} x_{mn} \cos\frac{\pi (2m+1) p}{2M} \cos\frac{\pi (2n+1) q}{2N}$",
+        r"$c_{pq} \propto \sum_{m,n} x_{mn} \cos\frac{\pi (2m+1) p}{2M} "
+        r"\cos\frac{\pi (2n+1) q}{2N}$",
     )
     waves = np.array([signed(wave, shape) for wave in inverse_dct(newest.astype(float), shape)])
     panels = [

@@ -45,7 +45,8 @@ def pca_against_lda(worked: WorkedLDA) -> Exhibit:
     return Exhibit(
         "PCA against LDA",
         f"PCA follows the widest spread and LDA the cleanest gap. Their Fisher ratios are "
-        f"{worked.ratios['PCA']:.3f} and {worked.ratios['LDA']:.3f}. Dots on a line are the points' "
+        f"{worked.ratios['PCA']:.3f} and {worked.ratios['LDA']:.3f}. "
+        f"Dots on a line are the points' "
         "projections.",
         r"$J(w) = w^\top S_b w \,/\, w^\top S_w w$, greatest at $w \propto S_w^{-1}(m_1 - m_2)$",
         chart(traces, "x", "y", height=400, yaxis={"scaleanchor": "x"}),

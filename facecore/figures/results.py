@@ -59,7 +59,8 @@ def confusion(result: Result, name: str) -> Exhibit:
     notice = f"{names[row]} is taken for {names[column]} most often: {counts[row, column]} times."
     return Exhibit(
         f"Confusion matrix of {name}",
-        f"The diagonal is right. {notice if row != column else 'Nothing lies off it.'} Click a cell.",
+        f"The diagonal is right. {notice if row != column else 'Nothing lies off it.'} "
+        f"Click a cell.",
         "Cell $(i, j)$ counts the test photos of class $i$ that were given class $j$.",
         chart([cells], "Answer", "True class", height=460, **axes),
     )
@@ -96,11 +97,13 @@ def cell_faces(result: Result, truth: int, answer: int) -> Exhibit:
 
 
 def mistakes(result: Result) -> Exhibit:
+    faceless = np.sum(result.answers < 0)
     wrong = np.flatnonzero(~result.correct & (result.answers >= 0))
     return Exhibit(
         "Wrong matches",
-        f"{len(wrong)} of {result.n_test} tests got a wrong class, and in {np.sum(result.answers < 0)} "
-        f"more no face was found. The right class came second in {np.sum(result.ranks == 2)}.",
+        f"{len(wrong)} of {result.n_test} tests got a wrong class. The right class came second in "
+        f"{np.sum(result.ranks == 2)}." + f" In {faceless} more, "
+        f"no face was found." * bool(faceless),
         f"Rank is where the right class came among the answers. Up to {MOST_FACES} are shown.",
         tiles=_pairs(result, wrong),
     )

@@ -42,7 +42,8 @@ def basis_images(fold: Fold, recipe: Recipe, name: str, most: int = 24, idea: st
         kept = f" All those kept hold {shares.sum():.0%} of the variance."
     return Exhibit(
         title,
-        f"{idea} The first {len(axes)} of {space.size:,}. Mid-grey is zero; light and dark areas change "
+        f"{idea} The first {len(axes)} of {space.size:,}. Mid-grey is zero; "
+        f"light and dark areas change "
         f"in opposite directions.{kept}".strip(),
         formula,
         tiles=[
@@ -60,7 +61,8 @@ def eigenvalues(fold: Fold) -> Exhibit:
         "Spectrum",
         f"An eigenvalue is the variance along one eigenface. The first of {len(values):,} holds "
         f"{pca.explained_variance_ratio_[0]:.0%}, {values[0] / values[-1]:,.0f} times the last.",
-        r"$C u_k = \lambda_k u_k$, where $C = \frac{1}{N-1} A^\top A$ and $A$ holds the centred rows.",
+        r"$C u_k = \lambda_k u_k$, where $C = \frac{1}{N-1} A^\top A$ and $A$ holds the "
+        r"centred rows.",
         lines(curve, "Component", "Eigenvalue (log scale)", yaxis={"type": "log", "dtick": 1}),
     )
 

@@ -1,6 +1,5 @@
 """Work out each photo's labels from the names of its file and folders."""
 
-import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -53,11 +52,8 @@ def _yale(name: re.Match[str]) -> Row:
     return yale_labels(name[1].lower(), (name[2] or "centerlight").lower())
 
 
-def _yale_b(name: re.Match[str]) -> Row:
-    azimuth, elevation = (math.radians(int(angle)) for angle in (name[2], name[3]))
-    off_axis = math.degrees(math.acos(math.cos(azimuth) * math.cos(elevation)))
-    subset = 1 + sum(off_axis > limit for limit in (12.5, 25.5, 50.5, 77.5))
-    return {PERSON: name[1], "subset": str(subset)}
+def _person(name: re.Match[str]) -> Row:
+    return {PERSON: name[1]}
 
 
 def _ar(name: re.Match[str]) -> Row:
@@ -81,10 +77,10 @@ _CONDITIONS = (
 # The credit, the ending of a photo's path, and the labels that it spells.
 PUBLISHED: list[tuple[Credit, str, Callable[[re.Match[str]], Row]]] = [
     (credits.YALE, rf"(subject\d\d)(?:\.({_CONDITIONS})(?:\.\w+)?|\.gif)", _yale),
-    (credits.YALE_B, r"(yaleB\d\d)_P00A([+-]\d+)E([+-]\d+)\.(?:pgm|png|jpg)", _yale_b),
+    (credits.YALE_B, r"(yaleB\d\d)_P00A[+-]\d+E[+-]\d+\.(?:pgm|png|jpg)", _person),
     (credits.AR, r"([MW])-(\d{3})-(\d\d?)\.\w+", _ar),
     (credits.LONDON, r"(\d{3})_(03|08)\.jpe?g", _london),
-    (credits.ORL, r"(s\d\d?)/(?:\d|10)\.pgm", lambda name: {PERSON: name[1]}),
+    (credits.ORL, r"(s\d\d?)/(?:\d|10)\.pgm", _person),
 ]
 
 

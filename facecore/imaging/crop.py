@@ -27,7 +27,7 @@ class Face:
 
 def centred_face(shape: tuple[int, ...]) -> Face:
     """Return the largest square in the middle of an image."""
-    return Face(shape[1] / 2, shape[0] / 2, min(shape))
+    return Face(shape[1] / 2, shape[0] / 2, float(min(shape)))
 
 
 def resize(image: Pixels, shape: Shape) -> Pixels:

@@ -9,14 +9,19 @@ from facecore.arrays import Floats, Pixels, Shape
 from facecore.imaging.crop import FACE_SHAPE
 from facecore.imaging.features import FEATURES
 from facecore.imaging.light import LIGHTS
+from facecore.threads import in_parallel
 
-BATCH = 64  # small enough for the working arrays to stay in the processor's cache
+BATCH = 32  # small enough for the working arrays to stay in the processor's cache
 
 
 def describe(images: Pixels, light: str, features: tuple[str, ...]) -> Floats:
     """Return one row an image: its descriptions, side by side."""
-    batches = (LIGHTS[light](images[at : at + BATCH]) for at in range(0, len(images), BATCH))
-    return np.vstack([np.hstack([FEATURES[name](lit) for name in features]) for lit in batches])
+
+    def batch(start: int) -> Floats:
+        lit = LIGHTS[light](images[start : start + BATCH])
+        return np.hstack([FEATURES[name](lit) for name in features])
+
+    return np.vstack(in_parallel(batch, range(0, len(images), BATCH)))
 
 
 def as_images(rows: Any, shape: Shape) -> Pixels:

@@ -56,17 +56,18 @@ def gabor(images: Pixels) -> Floats:
     count = len(images)
     roots = np.sqrt(_standard(images), dtype=np.float32)
     roots -= roots.mean(axis=(1, 2), keepdims=True)
+    lines = roots.swapaxes(0, 1).reshape(-1, SIDE)  # line 0 of every image, then line 1...
     bands = []
     for wavelength in (4, 7, 11):
         down, across = _gabor_filters(wavelength)
         # A Gabor filter is separable: one matrix product along rows, one along columns.
-        waves = (roots.reshape(-1, SIDE) @ across).view(np.complex64).reshape(count, SIDE, 8, -1)
-        columns = np.ascontiguousarray(waves.transpose(2, 1, 3, 0)).reshape(8, SIDE, -1)
-        strength = np.abs(down @ columns).reshape(8, 8, 2, 8, 2, count).sum(axis=(2, 4))
+        waves = down @ (lines @ across).view(np.complex64).reshape(8, SIDE, -1)
+        sizes = np.abs(waves).reshape(8, 8, 2, count, 16).sum(axis=2)
+        strength = (sizes[..., ::2] + sizes[..., 1::2]).transpose(2, 0, 1, 3)
         # Dividing by the local contrast makes shadow and light look alike.
-        contrast = np.linalg.norm(strength, axis=0)
-        strength /= contrast + 0.1 * contrast.mean(axis=(0, 1)) + 1e-6
-        bands.append(_unit_rows(strength.reshape(-1, count).T ** 0.7))
+        contrast = np.linalg.norm(strength, axis=1, keepdims=True)
+        strength /= contrast + 0.1 * contrast.mean(axis=(2, 3), keepdims=True) + 1e-6
+        bands.append(_unit_rows(strength.reshape(count, -1) ** 0.7))
     return _unit_rows(np.hstack(bands))
 
 
@@ -80,7 +81,7 @@ def _gabor_filters(wavelength: int) -> tuple[NDArray[np.complex64], Floats]:
         (envelope * np.exp(2j * np.pi * offset * part / wavelength)).astype(np.complex64)
         for part in (np.sin(angle), np.cos(angle))
     )
-    return down, np.ascontiguousarray(across.reshape(-1, SIDE).T).view(np.float32)
+    return down, np.ascontiguousarray(across.swapaxes(1, 2)).view(np.float32)
 
 
 def lbp(images: Pixels) -> Floats:

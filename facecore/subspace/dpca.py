@@ -3,8 +3,6 @@
 Thomaz and Giraldi (2010) for two classes; Kavvadias (2014) for many.
 """
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +11,7 @@ from sklearn import config_context
 from facecore.arrays import Floats, Indices
 from facecore.subspace.base import OrthonormalSubspace, shortest_prefix
 from facecore.subspace.eigenfaces import principal_components
+from facecore.threads import in_parallel
 
 
 def svm_hyperplanes(scores: Floats, classes: Indices) -> tuple[Floats, Floats]:
@@ -47,8 +46,7 @@ def _solve(standard: Floats, sides: Floats) -> tuple[Floats, Floats]:
         multipliers[svm.support_] = svm.dual_coef_[0]
         return multipliers, svm.intercept_[0]
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        multipliers, intercepts = zip(*pool.map(solve, sides), strict=True)
+    multipliers, intercepts = zip(*in_parallel(solve, sides), strict=True)
     return np.array(multipliers) @ standard, np.array(intercepts)
 
 

@@ -38,8 +38,10 @@ class ICAFaces(Subspace):
         keep = slice(self.n_components)
         eigenfaces, scores, deviations = eigenfaces[keep], scores[:, keep], variances[keep] ** 0.5
         # Both inputs are already white, so FastICA has only a rotation left to find.
-        ica = FastICA(whiten=False, random_state=self.random_state, tol=1e-3)
-        if self.architecture == 1:
+        ica = FastICA(whiten=False, random_state=self.random_state, tol=1e-5)
+        if len(eigenfaces) == 1:
+            filters = basis = np.ones((1, 1))
+        elif self.architecture == 1:
             rotation = ica.fit(eigenfaces.T * np.sqrt(rows.shape[1])).components_
             filters = basis = rotation
         else:

@@ -7,7 +7,6 @@ classes - 1, leaves a stranger far from everyone instead of near the likeliest c
 from typing import Any, Self
 
 import numpy as np
-from scipy.linalg.lapack import get_lapack_funcs
 
 from facecore.arrays import Floats, Indices
 from facecore.errors import DeclinedError
@@ -79,6 +78,16 @@ def _with_copies(rows: Floats, classes: Indices, copies: Floats) -> tuple[Floats
 
 
 def _invert_lower(factor: Floats) -> Floats:
-    # LAPACK reads columns first, so it is given the transpose and copies nothing twice.
-    inverse, _ = get_lapack_funcs("trtri", (factor,))(factor.T)
-    return np.asarray(inverse.T)
+    """Invert a triangular matrix by halves.
+
+    SciPy's own routine runs on a second pool of threads that fights NumPy's, and halves
+    the speed of the whole fit.
+    """
+    half = len(factor) // 2
+    if half < 48:
+        return np.linalg.inv(factor)
+    inverse = np.zeros_like(factor)
+    inverse[:half, :half] = top = _invert_lower(factor[:half, :half])
+    inverse[half:, half:] = bottom = _invert_lower(factor[half:, half:])
+    inverse[half:, :half] = -bottom @ factor[half:, :half] @ top
+    return inverse

@@ -25,7 +25,8 @@ def rows_of(task: Task, recipe: Recipe, *, compact: bool = False) -> Floats:
 
     def compute() -> Floats:
         versions = [task.images, *(training_copies(task.images) if copied else [])]
-        return np.array([describe(images, *recipe.description) for images in versions])
+        rows = describe(np.concatenate(versions), *recipe.description)
+        return rows.reshape(len(versions), len(task), -1)
 
     key = ("rows", recipe.description, copied)
     rows = task.memo.get(key, compute)

@@ -1,6 +1,5 @@
 """How near is near enough? Learn it from the training photos, by holding people out."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from facecore.arrays import Floats, Indices
 from facecore.errors import DeclinedError
 from facecore.recipe import Recipe
+from facecore.threads import in_parallel
 from facecore.training.fold import Fold
 
 FOLDS = 5
@@ -52,16 +52,13 @@ def calibrate(fold: Fold, recipe: Recipe) -> Calibration:
 
 
 def _calibrate(fold: Fold, recipe: Recipe) -> Calibration:
-    task, people = fold.task, len(set(fold.labels))
+    people = len(set(fold.labels))
+    trials = fold.memo.get("trials", lambda: _trials(fold)) if people >= FEWEST_PEOPLE else []
     own: dict[int, float] = {}
     strangers: dict[int, float] = {}
-    for trial in fold.memo.get("trials", lambda: _trials(fold)) if people >= FEWEST_PEOPLE else []:
-        with suppress(DeclinedError):
-            model = trial.model(recipe)
-            distances = model.nearest.distances(model.space.test)
-            for position, row in zip(trial.test, distances, strict=True):
-                mine = row[trial.labels == task.labels[position]]
-                (own if len(mine) else strangers)[position] = (mine if len(mine) else row).min()
+    for measured in in_parallel(lambda trial: _measure(trial, recipe), trials):
+        for position, known, distance in measured:
+            (own if known else strangers)[position] = distance
     same, other = np.array(list(own.values())), np.array(list(strangers.values()))
     advice = f"Use at least {RELIABLE_PEOPLE} people and {RELIABLE_PHOTOS} photos, or add to ORL."
     if not strangers:
@@ -71,6 +68,19 @@ def _calibrate(fold: Fold, recipe: Recipe) -> Calibration:
     rough = people < RELIABLE_PEOPLE or len(other) < RELIABLE_PHOTOS
     warning = f"The gallery is too small to calibrate well: strangers may be named. {advice}"
     return Calibration(same, other, threshold, _stricter(fold, own, threshold), warning * rough)
+
+
+def _measure(trial: Fold, recipe: Recipe) -> list[tuple[int, bool, float]]:
+    """For each held-out photo: whether its person is known, and how far they, or anyone, are."""
+    try:
+        model = trial.model(recipe)
+    except DeclinedError:
+        return []
+    measured = []
+    for position, row in zip(trial.test, model.nearest.distances(model.space.test), strict=True):
+        mine = row[trial.labels == trial.task.labels[position]]
+        measured.append((int(position), len(mine) > 0, float((mine if len(mine) else row).min())))
+    return measured
 
 
 def _stricter(fold: Fold, own: dict[int, float], threshold: float) -> dict[str, float]:

@@ -50,7 +50,7 @@ def cards(
 
 
 def _body(lesson: Lesson, probe: Probe, recipe: Recipe, verdict: Verdict) -> str:
-    task, tag = lesson.task, ""
+    task, name, tag = lesson.task, escape(verdict.label or "Unknown"), ""
     if not verdict.known:
         tag = f'<span class="tag">nearest: {escape(verdict.candidate)}</span>'
     elif probe.truth is not None:
@@ -73,7 +73,7 @@ def _body(lesson: Lesson, probe: Probe, recipe: Recipe, verdict: Verdict) -> str
         for at, distance in zip(verdict.nearest, verdict.distances, strict=True)
     )
     return (
-        f'<p class="answer"><span class="name">{escape(verdict.label or "Unknown")}</span> {tag}</p>'
+        f'<p class="answer"><span class="name">{name}</span> {tag}</p>'
         + "".join(f'<p class="fact">{fact}</p>' for fact in facts)
         + markup.tiles(nearest, "five")
     )

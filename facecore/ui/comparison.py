@@ -72,7 +72,10 @@ def controls(settings: Settings) -> Plan:
         if split in ("first", "random", "kfold", "people"):
             letter, least = ("N", 1) if split in ("first", "random") else ("K", 2)
             start = max(least, int(usual_number)) if split in (usual, "random") else 5
-            split += f":{st.number_input(letter, least, 1000, start, key=letter + suffix, bind='query-params', width=140)}"
+            number = st.number_input(
+                letter, least, 1000, start, key=letter + suffix, bind="query-params", width=140
+            )
+            split = f"{split}:{number}"
     recipes = {
         (settings.title_of(name), distance): replace(settings.recipe_for(name), distance=distance)
         for name in dict.fromkeys(["pixels", *methods, settings.method])

@@ -9,11 +9,14 @@ from pathlib import Path
 
 import streamlit as st
 
+from facecore.threads import one_core_a_product
+
 SHELL = Path(__file__).with_name("shell.py")
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
+    one_core_a_product()
     threading.Thread(target=_warm_up, daemon=True).start()
     if not st.get_option("server.headless"):
         scheme = "https" if st.get_option("server.sslCertFile") else "http"

@@ -28,7 +28,6 @@ PUBLIC_LABELS = {
     "lighting",
     "condition",
     "gender",
-    "subset",
     "occlusion",
 }
 
@@ -137,7 +136,8 @@ def draw() -> None:
         for name, mine in shelf.own().items():
             if mine.unsaved:
                 st.warning(
-                    f"{name} is unsaved. Save it on the Gallery page before you close or reload this tab."
+                    f"{name} is unsaved. Save it on the Gallery page before you close "
+                    "or reload this tab."
                 )
         if message := st.session_state.pop("done", ""):
             st.toast(plain(message), icon=":material/check:")

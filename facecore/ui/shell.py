@@ -22,7 +22,8 @@ PAGES = {
     ],
 }
 
-st.set_page_config(page_icon=":material/face:", layout="wide", initial_sidebar_state=300)
+# A Material icon here would be fetched from Google.
+st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=300)
 page = st.navigation(
     {
         section: [

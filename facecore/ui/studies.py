@@ -50,7 +50,8 @@ def run(name: str, study: Study) -> dict[str, Table]:
             st.error(markup.plain(str(error)))
     with st.container(border=True):
         st.markdown(
-            f"**Nothing is computed until {markup.plain(file)} is here.** The values below are quoted."
+            f"**Nothing is computed until {markup.plain(file)} is here.** The values below "
+            f"are quoted."
         )
         if research_set:
             importing.research_set(name)
@@ -111,9 +112,11 @@ def thesis_reading(cells: Table) -> str:
         d["cross_validated"] > p["cross_validated"] and d["p_against_pca"] < 0.05 for p, d in pairs
     )
     return (
-        f"{sum(not cell['difference'] for cell in cells)} of {len(cells)} cells agree exactly. DPCA "
+        f"{sum(not cell['difference'] for cell in cells)} of {len(cells)} cells agree "
+        f"exactly. DPCA "
         f"beats full PCA at {ahead['published']} of {len(pairs)} distances as published, and at "
-        f"{ahead['cross_validated']} under cross-validation, {sure} of them beyond chance.{''.join(causes)}"
+        f"{ahead['cross_validated']} under cross-validation, "
+        f"{sure} of them beyond chance.{''.join(causes)}"
     )
 
 

@@ -1,0 +1,165 @@
+"""A class on one server, on the loopback address, speaking Streamlit's protocol as browsers do.
+
+    python -m benchmarks.classroom class [SECONDS]   30 visitors, a click every 5 s
+    python -m benchmarks.classroom busy [SECONDS]    the same, while one runs a long comparison
+    python -m benchmarks.classroom visits [COUNT]    memory over many visits with uploads
+
+A time runs from the click until the last of the page has arrived; painting is not included.
+"""
+
+import asyncio
+import random
+import re
+import sys
+import tempfile
+import time
+
+import numpy as np
+import psutil
+import requests
+import websockets
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+
+from benchmarks.common import row
+from facecore import PRESETS, Fold, Recipe, load_gallery, recognise
+from facecore.figures.matching import number
+from facecore.galleries.orl import orl_frames
+from facecore.imaging.decode import decode
+from facecore.recipe import DISTANCES
+from tests.browser.driver import serve
+from tests.helpers import encode, scene
+
+VISITORS, PAUSE = 30, 5
+METHODS = {"pca": "PCA", "pca90": "90% PCA", "dpca": "DPCA"}
+
+
+class Client:
+    def __init__(self, address):
+        self.address, self.states, self.widgets, self.cards = address, {}, {}, ""
+
+    async def __aenter__(self):
+        self.http = requests.Session()
+        self.http.trust_env = False
+        await asyncio.to_thread(self.http.get, f"{self.address}/_stcore/health")
+        stream = f"{self.address.replace('http', 'ws')}/_stcore/stream"
+        self.socket = await websockets.connect(stream, max_size=None, proxy=None, open_timeout=60)
+        return self
+
+    async def __aexit__(self, *error):
+        await self.socket.close()
+        self.http.close()
+
+    async def until(self, kind):
+        while True:
+            message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 300))
+            element = message.delta.new_element
+            shown = element.WhichOneof("type")
+            if shown == "exception":
+                raise RuntimeError("the page showed an error")
+            if message.HasField("new_session"):
+                self.session = message.new_session.initialize.session_id
+            elif shown in ("selectbox", "button_group", "file_uploader"):
+                self.widgets[getattr(element, shown).label] = getattr(element, shown).id
+            elif shown == "html" and 'class="cards"' in element.html.body:
+                self.cards = element.html.body
+            if message.HasField(kind):
+                return message
+
+    async def run(self, *once, page="", query=""):
+        start, message = time.perf_counter(), BackMsg()
+        message.rerun_script.page_name, message.rerun_script.query_string = page, query
+        message.rerun_script.widget_states.widgets.extend([*self.states.values(), *once])
+        await self.socket.send(message.SerializeToString())
+        await self.until("script_finished")
+        return time.perf_counter() - start
+
+    async def upload(self, photo):
+        request = {"request_id": "1", "file_names": ["me.jpg"], "session_id": self.session}
+        await self.socket.send(BackMsg(file_urls_request=request).SerializeToString())
+        urls = (await self.until("file_urls_response")).file_urls_response.file_urls[0]
+        token = {"X-Xsrftoken": self.http.cookies["_streamlit_xsrf"]}
+        target, files = self.address + urls.upload_url, {"me.jpg": ("me.jpg", photo)}
+        (await asyncio.to_thread(self.http.put, target, files=files, headers=token)).raise_for_status()
+        info = {"name": "me.jpg", "size": len(photo), "file_id": urls.file_id, "file_urls": urls}
+        state = {"uploaded_file_info": [info]}
+        return await self.run(WidgetState(id=self.widgets["Upload a photo"], file_uploader_state_value=state))
+
+    async def choose(self, method, distance):
+        self.states = {
+            "method": WidgetState(id=self.widgets["Method"], "
+            "string_array_value={"data": [METHODS[method]]}),
+            "distance": WidgetState(id=self.widgets["Distance"], "
+            ""
+            "string_value=DISTANCES[distance]),
+        }
+        return await self.run()
+
+    def distances(self):
+        chosen = self.cards.split('class="card chosen"')[1]
+        return re.findall(r"<small>(.*?)</small>", chosen)[:5]
+
+
+def photo_of(number):
+    return encode(scene(orl_frames()[0][number * 13 % 400], zoom=6, tilt=number % 11 - 5), "JPEG")
+
+
+async def student(address, number, photo, duration, times, answers):
+    dice = random.Random(number)
+    async with Client(address) as client:
+        times["arrive"].append(await client.run())
+        await asyncio.sleep(dice.uniform(0, 2 * PAUSE))
+        times["upload"].append(await client.upload(photo))
+        await asyncio.sleep(dice.uniform(0, PAUSE))
+        for _ in range(duration // PAUSE):
+            choice = dice.choice(list(METHODS)), dice.choice(list(DISTANCES))
+            times["click"].append(took := await client.choose(*choice))
+            answers.append((number, *choice, client.distances()))
+            await asyncio.sleep(max(0, PAUSE - took))
+
+
+async def long_comparison(address):
+    await asyncio.sleep(2 * PAUSE)
+    async with Client(address) as client:
+        await client.run(page="compare", query="split=Leave+one+out&methods=ICA&methods=Best")
+
+
+async def lesson(address, process, duration, busy):
+    times, answers, peak = {"arrive": [], "upload": [], "click": []}, [], 0
+    photos = [photo_of(number) for number in range(VISITORS)]
+    everyone = asyncio.gather(*(student(address, n, p, duration, times, answers) for n, p in enumerate(photos)))
+    heavy = asyncio.create_task(long_comparison(address) if busy else asyncio.sleep(0))
+    while not everyone.done():
+        peak = max(peak, process.memory_info().rss)
+        await asyncio.sleep(0.2)
+    await everyone
+    row("Comparison still running at the end", str(heavy.cancel()))
+    for name, values in times.items():
+        row(name, len(values), "median", float(np.median(values)), "95th", float(np.quantile(values, 0.95)))
+    gallery = load_gallery("orl")
+    fold = Fold(gallery.task())
+    crops = [gallery.framing.cut(p, gallery.locate(p)[0]) for p in map(decode, photos)]
+    wrong = 0
+    for visitor, method, distance, shown in answers:
+        recipe = Recipe(selection=PRESETS[method].selection, distance=distance)
+        wrong += shown != [number(d) for d in recognise(fold, recipe, crops[visitor]).distances]
+    row("Answers unlike the engine's alone", wrong, "peak memory", f"{peak / 1024**2:.0f} MB")
+
+
+async def visits(address, process, count):
+    photos = [photo_of(number) for number in range(20)]
+    for visit in range(1, count + 1):
+        async with Client(address) as client:
+            await client.run()
+            await client.upload(photos[visit % 20])
+        if visit % 100 == 0:
+            row(f"{visit} visits", f"{process.memory_info().rss / 1024**2:.0f} MB")
+
+
+if __name__ == "__main__":
+    kind = sys.argv[1]
+    amount = int(sys.argv[2]) if sys.argv[2:] else 500 if kind == "visits" else 300
+    with tempfile.TemporaryDirectory() as cache, serve(cache) as (url, server):
+        watched = psutil.Process(server.pid)
+        asyncio.run(visits(url, watched, amount) if kind == "visits" else lesson(url, watched, amount, kind == "busy"))

@@ -1,0 +1,139 @@
+"""Start the real app, and act in it as a visitor does. The benchmarks use this too."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+CAMERA = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+expect.set_options(timeout=20_000)
+
+
+@contextmanager
+def serve(cache, command=("facecore", "app"), cwd=None, **environment):
+    """Yield the address and process of a fresh server."""
+    with socket.socket() as spare:
+        spare.bind(("127.0.0.1", 0))
+        port = spare.getsockname()[1]
+    flags = ["--server.headless", "true", "--server.port", str(port)]
+    env = {**os.environ, "FACECORE_CACHE": str(cache), "no_proxy": "127.0.0.1", **environment}
+    with tempfile.TemporaryDirectory() as elsewhere, tempfile.TemporaryFile("w+") as log:
+        server = subprocess.Popen(
+            [sys.executable, "-m", *command, *flags],
+            cwd=cwd or elsewhere,
+            env=env,
+            stdout=log,
+            stderr=log,
+        )
+        try:
+            for _ in range(3000):
+                with socket.socket() as knock:
+                    if knock.connect_ex(("127.0.0.1", port)) == 0 or server.poll() is not None:
+                        break
+                time.sleep(0.02)
+            yield f"http://127.0.0.1:{port}", server
+        finally:
+            server.kill()
+            server.wait()
+            log.seek(0)
+            output = log.read()
+        assert "Traceback" not in output, output
+        assert not list(Path(elsewhere).iterdir()), "the app wrote into its working folder"
+
+
+class Visitor:
+    def __init__(self, browser, address, size=(1366, 768), **options):
+        self.address = address
+        self.context = browser.new_context(
+            viewport={"width": size[0], "height": size[1]}, **options
+        )
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(20_000)
+        self.faults = []
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on("request", self._stays_local)
+
+    def _stays_local(self, request):
+        if not request.url.startswith((self.address, "data:", "blob:")):
+            self.faults.append(f"a request left the server: {request.url}")
+
+    def open(self, link=""):
+        self.page.goto(f"{self.address}/{link}")
+        self.page.wait_for_selector("h1, [data-testid=stAlert]")
+        return self.settle()
+
+    def settle(self):
+        """Wait until the script has rested for a moment, and check that it did not crash."""
+        self.page.wait_for_function(
+            """() => {
+                if (!document.querySelector('[data-test-script-state=notRunning]')) window.rest = 0;
+                window.rest = (window.rest || 0) + 1;
+                return window.rest > 7 && !(window.rest = 0);
+            }""",
+            polling=50,
+            timeout=120_000,
+        )
+        assert self.page.get_by_test_id("stException").count() == 0
+        return self
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name).first.click()
+        return self.settle()
+
+    def go(self, title, section=None):
+        if section:
+            self.page.get_by_role("button", name=section).first.click()
+        self.page.get_by_role("menuitem" if section else "link", name=title).first.click()
+        expect(self.page.locator("h1")).to_have_text(title)
+        return self.settle()
+
+    def method(self, name):
+        self.page.locator(".st-key-method").get_by_text(name, exact=True).click()
+        return self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        return self.settle()
+
+    def type(self, label, text):
+        self.page.get_by_role("textbox", name=label).fill(text)
+        self.page.keyboard.press("Tab")
+        return self.settle()
+
+    def upload(self, files):
+        payload = [
+            {"name": n, "mimeType": "application/octet-stream", "buffer": c}
+            for n, c in files.items()
+        ]
+        self.page.locator("input[type=file]").first.set_input_files(payload)
+        self.page.wait_for_timeout(400)
+        return self.settle()
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=name).first.click()
+        self.settle()
+        return download.value.path().read_bytes()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def card(self, title):
+        return self.page.locator(".card", has=self.page.get_by_text(title, exact=True))
+
+    def hears(self, name, method="Best"):
+        expect(self.card(method).locator(".name")).to_have_text(name)

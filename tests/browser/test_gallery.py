@@ -1,0 +1,102 @@
+from playwright.sync_api import expect
+
+from tests.helpers import class_folders, encode, imported, scene, written, zipped
+
+NAMES = ("_ann_", "![x](y)", "<b>Bo</b>", "=1+1")
+
+
+def test_add_a_person_be_named_save_and_get_the_same_answers_again(arrive, data):
+    def photo(name):
+        return {name: (data / "yale" / name).read_bytes()}
+
+    def answers(visitor):
+        cards = []
+        for file, name in (("subject05.normal", "Sam"), ("subject09.normal", "Unknown")):
+            visitor.upload(photo(file)).sees(file)
+            visitor.hears(name)
+            cards.append(visitor.page.locator(".cards").inner_text())
+        return cards
+
+    first = arrive().open("gallery?do=Add+photos")
+    five = ("centerlight", "happy", "sad", "sleepy", "wink")
+    first.upload({name: content for c in five for name, content in photo(f"subject05.{c}").items()})
+    expect(first.page.get_by_text("Crop", exact=True)).to_have_count(5)
+    first.type("Name or class", "Sam").click("Add 5 photos").sees("My gallery 1 is unsaved")
+    before = answers(first.go("Recognise"))
+    saved = first.go("Gallery").download("Save gallery")
+    first.sees("No unsaved changes")
+
+    second = arrive().open("gallery?do=Import+or+open").upload({"gallery.faces": saved})
+    second.sees("405 photos read as a saved gallery")
+    assert answers(second.go("Recognise")) == before
+
+
+def test_edits_survive_a_failed_import_and_switching_galleries(arrive, frames):
+    visitor = arrive().open("gallery?do=Import+or+open")
+    visitor.upload({"set.zip": zipped(class_folders(frames) | {"ann/.DS_Store": b"x"})}).sees(
+        "hidden or system"
+    )
+    visitor.click("Browse", "tab").choose("Open a class", "ann · 3").type("New name", "Anna").click(
+        "Rename"
+    )
+    visitor.choose("Open a class", "bo · 3").choose("Photos to change", "bo/1.png")
+    visitor.page.keyboard.press("Escape")
+    visitor.type("New name", "Cy").click("Relabel")
+    visitor.choose("Open a class", "bo · 2").click("Remove 2").sees("4 photos at")
+    visitor.click("Undo").sees("6 photos at")
+    visitor.click("Import or open", "tab").upload({"bad.zip": b"PK no"}).sees(
+        "Nothing was imported"
+    )
+    visitor.choose("Gallery", "ORL").sees("My gallery 1 is unsaved")
+    gallery, _ = imported(
+        {"g.faces": visitor.choose("Gallery", "My gallery 1").download("Save gallery")}
+    )
+    assert gallery.classes("person") == {"Anna": [0, 1, 2], "Cy": [3], "bo": [4, 5]}
+
+
+def test_a_folder_is_imported_and_its_framing_changed(arrive, frames, tmp_path):
+    visitor = arrive().open("gallery?do=Import+or+open")
+    visitor.page.locator("input[type=file]").last.set_input_files(
+        written(tmp_path / "set", class_folders(frames))
+    )
+    visitor.sees("6 photos read as a folder per class: used whole, as they are, at 92x112")
+    visitor.choose("Framing", "Find and crop faces").type("Working size", "48").click(
+        "Import again"
+    )
+    visitor.sees("faces found and cropped, at 48x48")
+
+
+def test_a_gallery_from_nothing_says_what_it_lacks(arrive, frames):
+    visitor = arrive().open("gallery?do=Add+photos").click("New empty gallery")
+    visitor.upload({"a.png": encode(scene(frames[0]))}).type("Name or class", "mask").click("Add 1")
+    visitor.page.get_by_role("link", name="Recognise").click()
+    visitor.sees("Add photos of a second class")
+
+
+def test_names_are_shown_as_typed(arrive, frames):
+    files = {f"{at}.png": encode(frames[at]) for at in range(40)}
+    rows = "".join(f"{at}.png,{NAMES[at // 10]}\n" for at in range(40))
+    visitor = arrive().open("gallery?do=Import+or+open")
+    visitor.upload({"set.zip": zipped(files | {"labels.csv": f"file,**who**\n{rows}"})})
+    visitor.click("Browse", "tab")
+    for name in NAMES:
+        expect(visitor.page.locator("figcaption", has_text=name)).to_be_visible()
+    visitor.choose("Open a class", "![x](y) · 10").type("New name", "![z](y)").click("Rename")
+    visitor.sees("are now ![z](y).")
+    visitor.click("Undo").go("Recognise").hears("_ann_")
+    visitor.sees("**who**")
+    visitor.go("Rankings", "How it works").click("What they change", "tab")
+    expect(visitor.page.locator(".legend").first.locator(".legendtext")).to_have_text(list(NAMES))
+    assert "who" not in visitor.page.url
+
+
+def test_a_download_fails_helpfully_then_works(arrive, offered, data):
+    visitor = arrive().open("gallery?do=Research+sets")
+    visitor.sees("may not be redistributed")
+    button = visitor.page.locator(".st-key-download-yale64 button")
+    button.click()
+    visitor.sees("the server answered 404. Get it from")
+    offered["Yale_64x64.mat"] = (data / "Yale_64x64.mat").read_bytes()
+    button.click()
+    visitor.sees("165 photos at 64×64")
+    visitor.go("Published results", "Experiments").sees("Published 65, ours 65")

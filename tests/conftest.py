@@ -1,0 +1,65 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from facecore import load_gallery
+from facecore.galleries.orl import orl_frames
+
+settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("FACECORE_NO_SKIPS") and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("FACECORE_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = os.environ.get("FACECORE_TEST_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("needs the research data: set FACECORE_TEST_DATA")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def orl():
+    return load_gallery("orl")
+
+
+@pytest.fixture(scope="session")
+def people(orl):
+    return orl.task()
+
+
+@pytest.fixture(scope="session")
+def frames():
+    return orl_frames()[0]
+
+
+@pytest.fixture(scope="session")
+def yale64(data):
+    return load_gallery(data / "Yale_64x64.mat")
+
+
+@pytest.fixture(scope="session")
+def yale(data):
+    return load_gallery(data / "yale")
+
+
+@pytest.fixture(scope="session")
+def london(data):
+    return load_gallery(data / "london")
+
+
+@pytest.fixture(scope="session")
+def lfw(data):
+    return load_gallery(data / "lfw")
