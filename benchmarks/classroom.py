@@ -37,7 +37,7 @@ METHODS = {"pca": "PCA", "pca90": "90% PCA", "dpca": "DPCA"}
 
 class Client:
     def __init__(self, address):
-        self.address, self.states, self.widgets, self.cards = address, {}, {}, ""
+        self.address, self.states, self.widgets, self.cards = address, [], {}, ""
 
     async def __aenter__(self):
         self.http = requests.Session()
@@ -70,7 +70,7 @@ class Client:
     async def run(self, *once, page="", query=""):
         start, message = time.perf_counter(), BackMsg()
         message.rerun_script.page_name, message.rerun_script.query_string = page, query
-        message.rerun_script.widget_states.widgets.extend([*self.states.values(), *once])
+        message.rerun_script.widget_states.widgets.extend([*self.states, *once])
         await self.socket.send(message.SerializeToString())
         await self.until("script_finished")
         return time.perf_counter() - start
@@ -81,19 +81,20 @@ class Client:
         urls = (await self.until("file_urls_response")).file_urls_response.file_urls[0]
         token = {"X-Xsrftoken": self.http.cookies["_streamlit_xsrf"]}
         target, files = self.address + urls.upload_url, {"me.jpg": ("me.jpg", photo)}
-        (await asyncio.to_thread(self.http.put, target, files=files, headers=token)).raise_for_status()
+        (
+            await asyncio.to_thread(self.http.put, target, files=files, headers=token)
+        ).raise_for_status()
         info = {"name": "me.jpg", "size": len(photo), "file_id": urls.file_id, "file_urls": urls}
         state = {"uploaded_file_info": [info]}
-        return await self.run(WidgetState(id=self.widgets["Upload a photo"], file_uploader_state_value=state))
+        return await self.run(
+            WidgetState(id=self.widgets["Upload a photo"], file_uploader_state_value=state)
+        )
 
     async def choose(self, method, distance):
-        self.states = {
-            "method": WidgetState(id=self.widgets["Method"], "
-            "string_array_value={"data": [METHODS[method]]}),
-            "distance": WidgetState(id=self.widgets["Distance"], "
-            ""
-            "string_value=DISTANCES[distance]),
-        }
+        self.states = [
+            WidgetState(id=self.widgets["Method"], string_array_value={"data": [METHODS[method]]}),
+            WidgetState(id=self.widgets["Distance"], string_value=DISTANCES[distance]),
+        ]
         return await self.run()
 
     def distances(self):
@@ -128,7 +129,9 @@ async def long_comparison(address):
 async def lesson(address, process, duration, busy):
     times, answers, peak = {"arrive": [], "upload": [], "click": []}, [], 0
     photos = [photo_of(number) for number in range(VISITORS)]
-    everyone = asyncio.gather(*(student(address, n, p, duration, times, answers) for n, p in enumerate(photos)))
+    everyone = asyncio.gather(
+        *(student(address, n, p, duration, times, answers) for n, p in enumerate(photos))
+    )
     heavy = asyncio.create_task(long_comparison(address) if busy else asyncio.sleep(0))
     while not everyone.done():
         peak = max(peak, process.memory_info().rss)
@@ -136,7 +139,14 @@ async def lesson(address, process, duration, busy):
     await everyone
     row("Comparison still running at the end", str(heavy.cancel()))
     for name, values in times.items():
-        row(name, len(values), "median", float(np.median(values)), "95th", float(np.quantile(values, 0.95)))
+        row(
+            name,
+            len(values),
+            "median",
+            float(np.median(values)),
+            "95th",
+            float(np.quantile(values, 0.95)),
+        )
     gallery = load_gallery("orl")
     fold = Fold(gallery.task())
     crops = [gallery.framing.cut(p, gallery.locate(p)[0]) for p in map(decode, photos)]
@@ -162,4 +172,8 @@ if __name__ == "__main__":
     amount = int(sys.argv[2]) if sys.argv[2:] else 500 if kind == "visits" else 300
     with tempfile.TemporaryDirectory() as cache, serve(cache) as (url, server):
         watched = psutil.Process(server.pid)
-        asyncio.run(visits(url, watched, amount) if kind == "visits" else lesson(url, watched, amount, kind == "busy"))
+        asyncio.run(
+            visits(url, watched, amount)
+            if kind == "visits"
+            else lesson(url, watched, amount, kind == "busy")
+        )

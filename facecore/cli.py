@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from facecore.errors import FacecoreError
 from facecore.paths import APP_ROOT
 from facecore.recipe import DISTANCES, PRESETS
+from facecore.threads import one_core_a_product
 
 SOURCES = "orl, a downloaded set, or a folder, ZIP, .mat or saved file"
 
@@ -66,6 +67,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         return int(streamlit(["run", str(APP_ROOT / "app.py"), *argv[1:]], prog_name="streamlit"))
     arguments = build_parser().parse_args(argv)
+    if getattr(arguments, "gallery", "") == "orl":
+        one_core_a_product()  # its products are small, and several run at once
     from facecore.commands import COMMANDS
 
     try:
