@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 
 from facecore.threads import one_core_a_product
 
@@ -17,6 +18,8 @@ SHELL = Path(__file__).with_name("shell.py")
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     one_core_a_product()
+    # Starlette would pass any upload over 1 MB through a temporary file. Zero means never.
+    MultiPartParser.spool_max_size = 0
     threading.Thread(target=_warm_up, daemon=True).start()
     if not st.get_option("server.headless"):
         scheme = "https" if st.get_option("server.sslCertFile") else "http"
