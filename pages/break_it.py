@@ -14,7 +14,13 @@ settings = current()
 probe = header("Break it", settings)
 lesson = settings.lesson
 kind = st.segmented_control(
-    "Damage", list(DAMAGES), default="Shift", required=True, key="damage", bind="query-params"
+    "Damage",
+    list(DAMAGES),
+    default="Shift",
+    required=True,
+    key="damage",
+    bind="query-params",
+    size="small",
 )
 recipes, curves = {}, {}
 with st.spinner("Spoiling the held-out photos"):

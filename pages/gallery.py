@@ -5,6 +5,7 @@ import streamlit as st
 from facecore.galleries.downloads import SETS
 from facecore.ui import editing, importing, markup
 from facecore.ui.settings import current
+from facecore.words import counted
 
 settings = current()
 gallery = settings.gallery
@@ -14,7 +15,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     editing.toolbar(settings)
 markup.block(
     markup.notice(
-        f"{settings.subject} · {len(gallery):,} photos at {width}×{height}, "
+        f"{settings.subject} · {counted(len(gallery), 'photo')} at {width}×{height}, "
         f"{'used as they came' if gallery.framing.whole else 'cropped to the face'}. "
         f"{gallery.credit} {gallery.terms}"
     )

@@ -25,10 +25,11 @@ orders, effect, walk = markup.tabs(
 )
 if orders.open:
     with orders:
-        charts = st.columns(2, gap="medium")
+        charts, (left, right) = st.columns(2, gap="medium"), st.columns([4, 3], gap="medium")
+        faces = left.container()
         count = fold.eigenspace(PCA).size
         chosen = (
-            st.number_input(
+            left.number_input(
                 "Component to look at", 1, count, key="component", bind="query-params", width=200
             )
             - 1
@@ -42,9 +43,8 @@ if orders.open:
                 markup.show(
                     exhibit, key=key, on_select=partial(follow_click, key), selection_mode="points"
                 )
-        left, right = st.columns(2, gap="medium")
-        with left:
-            markup.show(rankings.component_faces(fold, chosen), "tiles thirds")
+        with faces:
+            markup.show(rankings.component_faces(fold, chosen), "tiles large")
         with right:
             markup.show(rankings.separation(fold, chosen))
 if effect.open:

@@ -32,7 +32,7 @@ def chart(traces: Sequence[Any], x: str, y: str, **layout: Any) -> Any:
             "font": {"size": 14},
             "legend": {"orientation": "h", "y": 1.0, "yanchor": "bottom", "font": {"size": 13}},
             "xaxis": {"title": {"text": x, "standoff": 8}, **axis},
-            "yaxis": {"title": {"text": y, "standoff": 8}, **axis},
+            "yaxis": {"title": {"text": y, "standoff": 16}, **axis},
             "dragmode": False,  # a finger on a chart should scroll the page
         },
     )
@@ -59,13 +59,15 @@ def accuracy_lines(curves: Mapping[str, tuple[Any, Any]], x: str, **layout: Any)
     return lines(curves, x, "Accuracy", yaxis=percent, showlegend=True, **layout)
 
 
-def mark(figure: Any, x: float, text: str, *, colour: str = GREY, height: float = 0.08) -> Any:
-    """Add a labelled vertical line."""
-    line = {"color": colour, "dash": "dash", "width": 2}
-    figure.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=line)
-    return figure.add_annotation(
-        x=x, y=height, yref="paper", text=text, showarrow=False, xanchor="left", xshift=4
-    )
+def mark(figure: Any, *marks: tuple[float, str, str]) -> Any:
+    """Add a vertical line for each place, label and colour."""
+    # Each line is shorter than the one on its left, so that none crosses a label.
+    for number, (x, text, colour) in enumerate(sorted(marks)):
+        top, line = 1 - 0.2 * number, {"color": colour, "dash": "dash", "width": 2}
+        figure.add_shape(type="line", x0=x, x1=x, y0=0, y1=top, yref="paper", line=line)
+        place = {"x": x, "y": top, "yref": "paper", "xanchor": "left", "yanchor": "top"}
+        figure.add_annotation(text=text, showarrow=False, xshift=4, **place)
+    return figure
 
 
 def class_points(points: Floats, labels: Labels, most: int = 6) -> list[Any]:

@@ -70,11 +70,10 @@ def boxed(photo: Pixels, faces: list[Face], chosen: Face | None, side: int = 320
         colour, width = ((255, 176, 32), 4) if face == chosen else ((86, 180, 233), 2)
         cv2.polylines(canvas, [corners], True, colour, width, cv2.LINE_AA)
         if len(faces) > 1:
-            left, top = np.maximum(corners.min(axis=0), 0).tolist()
-            for ink, weight in (((0, 0, 0), 6), (colour, 2)):
-                cv2.putText(
-                    canvas, str(number), (left + 4, top + 24), 0, 0.8, ink, weight, cv2.LINE_AA
-                )
+            # Above the box, so that the number does not hide a small face.
+            place = np.maximum(corners.min(axis=0) - (0, 6), (0, 28)).tolist()
+            for ink, weight in (((0, 0, 0), 7), (colour, 3)):
+                cv2.putText(canvas, str(number), place, 0, 1.1, ink, weight, cv2.LINE_AA)
     return np.asarray(canvas, dtype=np.uint8)
 
 

@@ -143,7 +143,7 @@ def break_it(
     curves: Mapping[str, Floats],
 ) -> Flipbook:
     spoiled = damage.spoil(image, kind)
-    steps = [f"{amount:g} {DAMAGES[kind].unit}" for amount in damage.amounts(kind)]
+    steps = [DAMAGES[kind].spell(amount) for amount in damage.amounts(kind)]
     panels, changes = [Panel("Spoiled probe", spoiled)], []
     for name, recipe in recipes.items():
         verdicts = [recognise(fold, recipe, frame) for frame in spoiled]
@@ -170,7 +170,7 @@ def accuracy_under_damage(kind: str, curves: Mapping[str, Floats]) -> Exhibit:
     ranked = sorted(curves, key=lambda name: curves[name][middle])
     return Exhibit(
         "Accuracy on the held-out photos",
-        f"At {amounts[middle]:g} {DAMAGES[kind].unit}, accuracy runs from "
+        f"At {DAMAGES[kind].spell(amounts[middle])}, accuracy runs from "
         f"{curves[ranked[0]][middle]:.0%} ({ranked[0]}) to {curves[ranked[-1]][middle]:.0%} "
         f"({ranked[-1]}).",
         f"Right answers among up to {damage.MOST_TESTED} photos, always taking the nearest.",

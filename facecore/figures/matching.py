@@ -4,13 +4,14 @@ import numpy as np
 import plotly.graph_objects as go
 
 from facecore.arrays import Pixels
-from facecore.figures.charts import BLUE, GREEN, ORANGE, chart, mark, named_ticks
+from facecore.figures.charts import BLUE, GREEN, GREY, ORANGE, chart, mark, named_ticks
 from facecore.figures.exhibit import Exhibit, Tile, grey, heat, signed
 from facecore.recipe import Recipe
 from facecore.teaching import pictures
 from facecore.training.fold import Fold
 from facecore.training.threshold import calibrate
 from facecore.training.verdict import Verdict
+from facecore.words import counted
 
 DISTANCE_FORMULAS = {
     "euclidean": r"$d = \sqrt{\sum_k (a_k - b_k)^2}$",
@@ -31,18 +32,18 @@ def number(value: float) -> str:
 def steps(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Verdict) -> Exhibit:
     task, shape, best = fold.task, fold.task.shape, verdict.nearest[0]
     size, rebuilt = fold.space(recipe).size, pictures.reconstruct(fold, recipe, image)
-    source = f"from {size:,} components"
+    source = f"from {counted(size, 'component')}"
     if rebuilt is None:
         rebuilt, source = pictures.reconstruct(fold, pictures.PCA, image), "by full PCA"
     assert rebuilt is not None
     return Exhibit(
         "From photo to match",
-        f"{name} turns the crop's {image.size:,} pixels into {size:,} numbers, then finds the "
-        f"nearest of {len(fold.train):,} training faces: {task.names[best]}.",
+        f"{name} turns the crop's {image.size:,} pixels into {counted(size, 'number')}, then "
+        f"finds the nearest of {len(fold.train):,} training faces: {task.names[best]}.",
         r"Centre: $x - \mu$. Project: $y = U (x - \mu)$. Rebuild: $\mu + U^\top y$. Compare: "
         + DISTANCE_FORMULAS[recipe.distance],
         tiles=[
-            Tile(image, "Crop", f"{shape[1]}×{shape[0]}, straightened"),
+            Tile(image, "Crop", f"{shape[1]}×{shape[0]} pixels"),
             Tile(grey(pictures.mean_face(fold, recipe.light), shape), "Mean face", "of training"),
             Tile(
                 signed(pictures.centred(fold, image, recipe.light), shape), "Centred", "crop − mean"
@@ -80,15 +81,16 @@ def threshold(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Ver
     figure = chart(
         bars, "Distance to the nearest face", "Held-out photos", barmode="overlay", bargap=0
     )
-    mark(figure, verdict.limit, "threshold", height=0.8)
-    mark(figure, distance, "probe", colour=GREEN, height=0.97)
+    mark(figure, (verdict.limit, "threshold", GREY), (distance, "probe", GREEN))
     passing = [
-        f"{np.mean(v <= verdict.limit):.0%} of {label.lower()}" for label, v, *_ in groups if len(v)
+        f"{np.mean(values <= verdict.limit):.0%} of {who}"
+        for who, values in (("known people", calibration.same), ("strangers", calibration.other))
+        if len(values)
     ]
     return Exhibit(
         title,
-        f"The probe is at {number(distance)} and the threshold at {number(verdict.limit)}, which "
-        f"passes held-out photos: {' and '.join(passing)}. {residual}",
+        f"The probe is at {number(distance)} and the threshold at {number(verdict.limit)}. Of "
+        f"the held-out photos, it lets through {' and '.join(passing)}. {residual}",
         formula,
         figure,
     )

@@ -49,16 +49,15 @@ def weights(fold: Fold, cutoff: float, chosen: int | None = None) -> Exhibit:
         hovertemplate="Rank %{x}: component %{customdata}, %{y:.2%}<extra></extra>",
     )
     figure = chart([bars], "SVM rank", "Share of weight", bargap=0, yaxis={"tickformat": ".1%"})
-    mark(figure, kept + 0.5, f"{cutoff:.0%} at {kept}", height=0.6)
+    marks = [(kept + 0.5, f"{cutoff:.0%} at {kept}", GREY)]
     if chosen is not None:
-        place = int(np.argsort(ranking)[chosen]) + 1
-        mark(figure, place, f"No. {chosen + 1}", colour=GREEN, height=0.95)
+        marks.append((int(np.argsort(ranking)[chosen]) + 1, f"No. {chosen + 1}", GREEN))
     return Exhibit(
         "SVM weight ranking",
         f"DPCA sorts components by how much the SVMs rely on them. No. {ranking[0] + 1} leads, "
         f"and {kept} of {len(ranking):,} pass {cutoff:.0%} of the weight.",
         WEIGHT,
-        figure,
+        mark(figure, *marks),
     )
 
 

@@ -13,6 +13,7 @@ from facecore.figures.charts import BLUE, ORANGE, accuracy_lines, chart, lines, 
 from facecore.figures.exhibit import Exhibit, Tile
 from facecore.galleries.framing import spread
 from facecore.recipe import DISTANCES
+from facecore.words import counted
 
 MOST_FACES = 18
 
@@ -22,9 +23,9 @@ def summary(results: Mapping[str, Result]) -> str:
     best = results[name]
     overlapping = sum(other.interval[1] >= best.interval[0] for other in results.values()) - 1
     return (
-        f"{best.n_test:,} tests under {best.split}, each cell above its 95% interval. With "
-        f"{DISTANCES[best.recipe.distance]} distance nothing beats {name}, at {best.accuracy:.1%}; "
-        f"{overlapping} of the {len(results) - 1} other intervals overlap its own."
+        f"{best.n_test:,} tests under {best.split}, with a 95% interval below each figure. At "
+        f"{DISTANCES[best.recipe.distance]} distance nothing beats {name}, with "
+        f"{best.accuracy:.1%}; {overlapping} of the {len(results) - 1} other intervals overlap it."
     )
 
 
@@ -56,7 +57,8 @@ def confusion(result: Result, name: str) -> Exhibit:
     ticks, span = charts.named_ticks(names[order]), [-0.7, len(names) - 0.3]
     axes = {"xaxis": {**ticks, "range": span}, "yaxis": {**ticks, "range": span[::-1]}}
     row, column = worst_cell(result)
-    notice = f"{names[row]} is taken for {names[column]} most often: {counts[row, column]} times."
+    times = counted(counts[row, column], "time")
+    notice = f"{names[row]} is taken for {names[column]} most often: {times}."
     return Exhibit(
         f"Confusion matrix of {name}",
         f"The diagonal is right. {notice if row != column else 'Nothing lies off it.'} "
@@ -89,8 +91,8 @@ def cell_faces(result: Result, truth: int, answer: int) -> Exhibit:
     rows = np.flatnonzero((result.truth == truth) & (result.answers == answer))
     return Exhibit(
         "The faces behind a cell",
-        f"{len(rows)} tests of {result.classes[truth]} were given {result.classes[answer]}. Each "
-        "photo is beside its nearest training face.",
+        f"{counted(len(rows), 'test')} of {result.classes[truth]} got the answer "
+        f"{result.classes[answer]}. Each photo is beside its nearest training face.",
         "Rank is where the right class came among the answers.",
         tiles=_pairs(result, rows),
     )
@@ -98,12 +100,12 @@ def cell_faces(result: Result, truth: int, answer: int) -> Exhibit:
 
 def mistakes(result: Result) -> Exhibit:
     faceless = np.sum(result.answers < 0)
+    missed = f" In {faceless} more, no face was found." if faceless else ""
     wrong = np.flatnonzero(~result.correct & (result.answers >= 0))
     return Exhibit(
         "Wrong matches",
         f"{len(wrong)} of {result.n_test} tests got a wrong class. The right class came second in "
-        f"{np.sum(result.ranks == 2)}." + f" In {faceless} more, "
-        f"no face was found." * bool(faceless),
+        f"{np.sum(result.ranks == 2)}.{missed}",
         f"Rank is where the right class came among the answers. Up to {MOST_FACES} are shown.",
         tiles=_pairs(result, wrong),
     )
@@ -113,14 +115,13 @@ def cmc(results: Mapping[str, Result]) -> Exhibit:
     curves = {name: result.cmc()[:20] for name, result in results.items()}
     rank = min(5, len(next(iter(curves.values()))) - 1)
     shares = [curve[rank - 1] for curve in curves.values()]
+    points = {name: (range(1, len(curve) + 1), curve) for name, curve in curves.items()}
     return Exhibit(
         "Cumulative match (CMC)",
         f"How often the right class is among the first few answers. At rank {rank} the methods "
         f"run from {min(shares):.1%} to {max(shares):.1%}.",
         r"$\mathrm{CMC}(r)$ is the share of tests whose right class has rank $\le r$.",
-        accuracy_lines(
-            {n: (range(1, len(c) + 1), c) for n, c in curves.items()}, "Rank", height=360
-        ),
+        lines(points, "Rank", "Right class found", height=360, yaxis={"tickformat": ".0%"}),
     )
 
 

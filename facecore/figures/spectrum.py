@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from facecore.arrays import Pixels
-from facecore.figures.charts import lines, mark
+from facecore.figures.charts import GREY, lines, mark
 from facecore.figures.exhibit import Exhibit, Tile, grey, signed
 from facecore.galleries.framing import spread
 from facecore.recipe import PRESETS, Recipe
@@ -39,12 +39,12 @@ def basis_images(fold: Fold, recipe: Recipe, name: str, most: int = 24, idea: st
         shares = space.steps[0].explained_variance_ratio_[numbers]
         title, captions = f"Eigenfaces that {name} keeps", numbers[:most] + 1
         details = [f"{share:.1%}" for share in shares[:most]]
-        kept = f" All those kept hold {shares.sum():.0%} of the variance."
+        kept = f" Variance kept: {shares.sum():.0%}."
+    part = f"The first {len(axes)} of {space.size:,}. " if len(axes) < space.size else ""
     return Exhibit(
         title,
-        f"{idea} The first {len(axes)} of {space.size:,}. Mid-grey is zero; "
-        f"light and dark areas change "
-        f"in opposite directions.{kept}".strip(),
+        f"{idea} {part}Mid-grey is zero; light and dark areas change in opposite "
+        f"directions.{kept}".strip(),
         formula,
         tiles=[
             Tile(signed(axis, fold.task.shape), f"No. {number}", detail)
@@ -71,13 +71,14 @@ def energy(fold: Fold, cutoff: float) -> Exhibit:
     running = np.cumsum(pictures.eigenfaces(fold).explained_variance_ratio_)
     kept = len(fold.selector(replace(PRESETS["pca90"], cutoff=cutoff)).selected_)
     curve = {"Energy": (range(1, len(running) + 1), running)}
-    figure = lines(curve, "Components kept", "Share of variance", yaxis={"tickformat": ".0%"})
+    axis = {"tickformat": ".0%", "range": [0, 1.15], "dtick": 0.25}  # room for the mark's label
+    figure = lines(curve, "Components kept", "Share of variance", yaxis=axis)
     return Exhibit(
         "Energy curve",
         f"The first {kept} of {len(running):,} components pass {cutoff:.0%} of the variance. "
         f"{cutoff:.0%} PCA drops the others.",
         r"$E_k = \sum_{i \le k} \lambda_i \,/\, \sum_i \lambda_i$",
-        mark(figure, kept, f"{cutoff:.0%} at {kept}"),
+        mark(figure, (kept, f"{cutoff:.0%} at {kept}", GREY)),
     )
 
 
@@ -96,7 +97,7 @@ def stretch(fold: Fold) -> Exhibit:
         f"Another way to cut: {kept} of {len(values):,} eigenvalues are more than {STRETCH:.0%} of "
         "the largest.",
         r"$s_k = \lambda_k / \lambda_1$; keep while $s_k > 0.01$.",
-        mark(figure, kept, f"{STRETCH:.0%} at {kept}"),
+        mark(figure, (kept, f"{STRETCH:.0%} at {kept}", GREY)),
     )
 
 

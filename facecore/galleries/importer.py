@@ -25,6 +25,7 @@ from facecore.galleries.task import first_copies
 from facecore.imaging.crop import FACE_SHAPE, centred_face, resize
 from facecore.imaging.decode import check_size, decode
 from facecore.imaging.detect import find_faces
+from facecore.words import counted
 
 Pending = tuple[Photo, Callable[[], Pixels]]
 LARGEST_SIDE = 256
@@ -43,8 +44,8 @@ class Report:
         height, width = gallery.framing.shape
         how = "used whole, as they are" if gallery.framing.whole else "faces found and cropped"
         return (
-            f"{len(gallery):,} photos read as {self.layout}: {how}, at {width}x{height}. "
-            f"{len(self.skipped):,} skipped."
+            f"{counted(len(gallery), 'photo')} read as {self.layout}: {how}, at "
+            f"{width}x{height}. {len(self.skipped):,} skipped."
         )
 
 

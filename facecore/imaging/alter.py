@@ -63,6 +63,9 @@ class Damage:
     most: float
     unit: str
 
+    def spell(self, amount: float) -> str:
+        return f"{amount:g}{'' if self.unit.startswith('%') else ' '}{self.unit}"
+
 
 DAMAGES = {
     "Shift": Damage(lambda image, amount: reframe(image, right=amount), 10, "pixels"),

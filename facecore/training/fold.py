@@ -57,12 +57,12 @@ class Model:
         rows = describe(images, *self.recipe.description)
         for step in self.space.steps:
             rows = step.transform(rows)
-        return np.asarray(rows)
+        return rows
 
     def class_scores(self, scores: Floats, distances: Floats) -> Floats:
         """Return how well each class fits, highest best, reusing `nearest.distances(scores)`."""
         if self.classifier is self.nearest:
-            return self.nearest.class_scores(scores, distances)
+            return np.asarray(self.nearest.class_scores(scores, distances))
         return np.asarray(self.classifier.class_scores(scores))
 
 

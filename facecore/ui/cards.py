@@ -13,6 +13,7 @@ from facecore.training.threshold import calibrate
 from facecore.training.verdict import Verdict, recognise
 from facecore.ui import markup
 from facecore.ui.probe import Probe
+from facecore.words import counted
 
 
 def judge(probe: Probe, recipe: Recipe, passing: float | None = None) -> Verdict:
@@ -40,8 +41,8 @@ def cards(
                 f'<p class="answer">Declines</p><p class="fact">{escape(str(error))}</p>',
             )
         else:
-            kind = "features" if recipe.subspace in ("none", "whiten") else "components"
-            size, body = f"{len(verdict.scores):,} {kind}", _body(lesson, probe, recipe, verdict)
+            kind = "feature" if recipe.subspace in ("none", "whiten") else "component"
+            size, body = counted(len(verdict.scores), kind), _body(lesson, probe, recipe, verdict)
             notes |= dict.fromkeys(verdict.notes)
         header = f"<header><b>{escape(name)}</b><span>{size}</span></header>"
         drawn.append(f'<div class="card{" chosen" * (name == chosen)}">{header}{body}</div>')

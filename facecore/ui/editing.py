@@ -11,6 +11,7 @@ from facecore.galleries.task import PERSON
 from facecore.ui import markup, shelf, uploads
 from facecore.ui.settings import Settings
 from facecore.ui.uploads import Files, Upload
+from facecore.words import counted
 
 PAGE_SIZE, MOST_STAGED = 120, 40
 
@@ -77,7 +78,7 @@ def browse(settings: Settings) -> None:
         photo = gallery.photos[at]
         value = photo.labels.get(label, "")
         if name is None:
-            tiles.append(Tile(image, value or "(no label)", f"{len(classes[value])} photos"))
+            tiles.append(Tile(image, value or "(no label)", counted(len(classes[value]), "photo")))
         else:
             tiles.append(Tile(image, photo.name, "" if photo.found else "no face found"))
     markup.block(markup.tiles(tiles))
@@ -97,15 +98,16 @@ def _edit_class(settings: Settings, everyone: list[int], shown: list[int]) -> No
         )
         or everyone
     )
+    photos = counted(len(chosen), "photo")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         value = st.text_input("New name", width=300)
         if st.button("Rename" if chosen is everyone else "Relabel"):
             if clean(value):
                 edited = gallery.relabel(chosen, settings.label, value)
-                shelf.update(settings.source, edited, f"{len(chosen)} photos are now {value}.")
+                shelf.update(settings.source, edited, f"Labelled {photos} as {value}.")
             st.error("Type the new name first.")
         if st.button(f"Remove {len(chosen)}", icon=":material/delete:"):
-            shelf.update(settings.source, gallery.remove(chosen), f"Removed {len(chosen)} photos.")
+            shelf.update(settings.source, gallery.remove(chosen), f"Removed {photos}.")
 
 
 def add_photos(settings: Settings) -> None:
@@ -117,8 +119,8 @@ def add_photos(settings: Settings) -> None:
         staged.extend(uploads.decode_all(files[:room]))
         if len(files) > room:
             st.session_state["upload errors"].append(
-                f"{len(files) - room} photos were left out: {MOST_STAGED} fit here at a time. "
-                "Import takes more."
+                f"Left out {counted(len(files) - room, 'photo')}: {MOST_STAGED} fit here at a "
+                "time. Import takes more."
             )
 
     markup.block(markup.notice("Five varied photos work well. Check each crop, then name them."))
@@ -146,10 +148,11 @@ def add_photos(settings: Settings) -> None:
             help="Type to make a new label, such as gesture.",
         )
         name = st.text_input("Name or class", key="new name", persist_state="session", width=260)
-        if st.button(f"Add {len(ready)} photos", type="primary", disabled=not ready):
+        photos = counted(len(ready), "photo")
+        if st.button(f"Add {photos}", type="primary", disabled=not ready):
             edited = gallery.add(list(ready.values()), {str(label): name})
             staged[:] = [upload for upload in staged if upload not in ready]
-            shelf.update(settings.source, edited, f"Added {len(ready)} photos as {name}.")
+            shelf.update(settings.source, edited, f"Added {photos} as {name}.")
     with st.container(horizontal=True):
         for upload, crop in crops.items():
             with st.container(border=True, width=250, gap="xsmall"):

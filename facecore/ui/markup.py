@@ -55,8 +55,9 @@ def tiles(items: Iterable[Tile], style: str = "tiles") -> str:
 
 
 def heading(title: str, text: str) -> None:
-    st.title(title, anchor=False)
-    block(notice(text))
+    with st.container(gap=None):
+        st.title(title, anchor=False)
+        block(notice(text))
 
 
 def show(exhibit: Exhibit, style: str = "tiles", *, export: str = "png", **chart: Any) -> None:

@@ -44,9 +44,7 @@ def header(title: str, settings: Settings) -> Probe:
     upload: Upload | None = st.session_state.get("upload")
     lesson, gallery = settings.lesson, settings.gallery
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        with st.container(gap=None):
-            st.title(title, anchor=False)
-            markup.block(markup.notice(settings.subject))
+        markup.heading(title, settings.subject)
         if upload is None and len(lesson.samples):
             st.markdown("Sample", width="content")
             number = st.number_input(
@@ -67,7 +65,7 @@ def header(title: str, settings: Settings) -> Probe:
             "photo",
             _use,
             max_upload_size=50,
-            width=240,
+            width=220,
             label_visibility="collapsed",
         )
         uploads.camera("shot", _use)

@@ -50,8 +50,8 @@ def run(name: str, study: Study) -> dict[str, Table]:
             st.error(markup.plain(str(error)))
     with st.container(border=True):
         st.markdown(
-            f"**Nothing is computed until {markup.plain(file)} is here.** The values below "
-            f"are quoted."
+            f"**Nothing is computed until {markup.plain(file)} is here.** "
+            "The values below are quoted."
         )
         if research_set:
             importing.research_set(name)
@@ -103,7 +103,9 @@ def thesis_grid(cells: Table) -> Table:
 def thesis_reading(cells: Table) -> str:
     if "ours" not in cells[0]:
         return "Published values only; not computed here."
-    causes = dict.fromkeys(f" * {cell['difference']}" for cell in cells if cell["difference"])
+    causes = dict.fromkeys(
+        f" (*)\u00a0{cell['difference']}" for cell in cells if cell["difference"]
+    )
     pairs = list(zip(cells[::3], cells[2::3], strict=True))
     ahead = {
         key: sum(d[key] > p[key] for p, d in pairs) for key in ("published", "cross_validated")
@@ -112,11 +114,10 @@ def thesis_reading(cells: Table) -> str:
         d["cross_validated"] > p["cross_validated"] and d["p_against_pca"] < 0.05 for p, d in pairs
     )
     return (
-        f"{sum(not cell['difference'] for cell in cells)} of {len(cells)} cells agree "
-        f"exactly. DPCA "
-        f"beats full PCA at {ahead['published']} of {len(pairs)} distances as published, and at "
-        f"{ahead['cross_validated']} under cross-validation, "
-        f"{sure} of them beyond chance.{''.join(causes)}"
+        f"{sum(not cell['difference'] for cell in cells)} of {len(cells)} cells agree exactly. "
+        f"DPCA beats full PCA at {ahead['published']} of {len(pairs)} distances as published, and "
+        f"at {ahead['cross_validated']} under cross-validation, {sure} of them "
+        f"beyond chance.{''.join(causes)}"
     )
 
 

@@ -113,12 +113,11 @@ def pick_face(upload: Upload, gallery: Gallery) -> None:
 
     if count > 1:
         index = min(upload.picked, count - 1)
-        name = lambda at: f"Face {at + 1} of {count}"  # noqa: E731
         st.selectbox(
             "Which face",
             range(count),
             index,
-            name,
+            lambda at: f"Face {at + 1} of {count}",
             key,
             on_change=picked,
             width=150,

@@ -82,7 +82,7 @@ def test_names_are_shown_as_typed(arrive, frames):
     for name in NAMES:
         expect(visitor.page.locator("figcaption", has_text=name)).to_be_visible()
     visitor.choose("Open a class", "![x](y) · 10").type("New name", "![z](y)").click("Rename")
-    visitor.sees("are now ![z](y).")
+    visitor.sees("10 photos as ![z](y).")
     visitor.click("Undo").go("Recognise").hears("_ann_")
     visitor.sees("**who**")
     visitor.go("Rankings", "How it works").click("What they change", "tab")

@@ -185,11 +185,12 @@ def click_point(visitor, point):
 
 def test_clicking_a_component_shows_it(arrive):
     visitor = arrive().open("rankings")
-    click_point(
-        visitor, visitor.page.locator(".scatterlayer .trace").nth(-2).locator(".point").last
-    )
-    expect(visitor.page.get_by_role("heading", name="Component 279")).to_be_visible()
+    scatter, bars = (visitor.page.locator(".js-plotly-plot").nth(n) for n in (0, 1))
+    click_point(visitor, scatter.locator(".scatterlayer .trace").nth(-2).locator(".point").last)
+    expect(visitor.page.get_by_role("heading", name="Component 279")).to_be_in_viewport()
     assert "component=279" in visitor.page.url
+    click_point(visitor, bars.locator(".barlayer .point").nth(40))
+    visitor.sees("has SVM rank 41.")
 
 
 def test_compare_clicks_and_downloads(arrive, orl):
@@ -201,7 +202,7 @@ def test_compare_clicks_and_downloads(arrive, orl):
     assert visitor.download("LaTeX").startswith(rb"\begin{tabular}")
     visitor.click("Mistakes", "tab")
     click_point(visitor, visitor.page.locator(".scatterlayer .point").first)
-    visitor.sees(f"{result.confusion()[0, 0]} tests of glasses were given glasses")
+    visitor.sees(f"{result.confusion()[0, 0]} tests of glasses got the answer glasses")
     for kind, start in (("PNG", b"\x89PNG"), ("SVG", b"<svg")):
         visitor.page.get_by_text(kind, exact=True).click()
         visitor.settle().page.locator(".js-plotly-plot").hover()

@@ -56,8 +56,8 @@ export default (component) => mount(component, async (root) => {
     axes.forEach((_, k) => line(end(k, -1), end(k, 1), "#8A8F98", 1));
     const farFirst = [...places.keys()].sort((a, b) => places[a][2] - places[b][2]);
     farFirst.forEach((n) => face(n, side, labels[n] === labels[pointed] ? "#009E73" : null));
-    neighbours.forEach((n) => line(places[probe], places[n], "#DB8500", 2.5));
     neighbours.forEach((n) => face(n, side * 1.2, "#2F86D1"));
+    neighbours.forEach((n) => line(places[probe], places[n], "#DB8500", 2.5));
     face(probe, side * 1.7, "#DB8500");
     axes.forEach((name, k) => write(name, ...end(k, 1)));
     for (const n of [probe, pointed ?? probe]) write(labels[n], places[n][0], places[n][1] - side * 1.1);

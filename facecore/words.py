@@ -1,0 +1,6 @@
+"""Wording that depends on a number."""
+
+
+def counted(count: int, noun: str) -> str:
+    """Return "1 photo" or "1,200 photos"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
