@@ -9,6 +9,7 @@ import tempfile
 import time
 
 import numpy as np
+import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.common import enlarged, row, spell
@@ -87,7 +88,7 @@ def summary(times):
 
 def main(browser, cache, counts):
     start = time.perf_counter()
-    with serve(cache) as (address, _):
+    with serve(cache) as (address, server):
         first, took = arrival(browser, address, start)
         row("Server start to a painted result", took)
         first.page.wait_for_timeout(3000)
@@ -114,13 +115,14 @@ def main(browser, cache, counts):
             ),
         )
         row("12-megapixel JPEG to verdicts", summary(uploads(visitor, (5, 105, 205, 305, 355))))
-        row("Faces", "Open Recognise", "Change of method", "First upload", "Later uploads")
+        row("Faces", "Open Recognise", "Change of method", "First upload", "Later", "Memory")
         for count in counts:
             visitor.open("gallery?do=Import+or+open").upload({"g.faces": to_bytes(enlarged(count))})
             visitor.sees("read as a saved gallery")
             opening = timed(visitor, visitor.page.get_by_role("link", name="Recognise").click)
             changes, photos = methods(visitor), uploads(visitor, (5, 15, 25))
-            row(f"{count:,}", opening, summary(changes), photos[0], summary(photos[1:]))
+            memory = f"{psutil.Process(server.pid).memory_info().rss / 1024**3:.1f} GB"
+            row(f"{count:,}", opening, summary(changes), photos[0], summary(photos[1:]), memory)
 
 
 if __name__ == "__main__":

@@ -32,12 +32,11 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 def _warm_up() -> None:
     """Fit the bundled gallery while the browser is still starting."""
     from facecore.recipe import PRESETS
-    from facecore.training.verdict import recognise
     from facecore.ui.cache import lesson_for, public_gallery
+    from facecore.ui.settings import VERDICTS
 
     lesson = lesson_for(public_gallery("orl"), "person", shared=True)
     for fold in (lesson.held_out, lesson.whole):
-        for method in ("pca", "pca90", "dpca", "best"):
-            recognise(fold, PRESETS[method], lesson.task.images[0])
+        lesson.train(fold, (PRESETS[method] for method in VERDICTS))
     # The libraries' objects live for ever; without this, each full collection walks them all.
     gc.freeze()
