@@ -2,6 +2,7 @@
 
     python -m benchmarks.classroom class [SECONDS]   30 visitors, a click every 5 s
     python -m benchmarks.classroom busy [SECONDS]    the same, while one runs a long comparison
+    python -m benchmarks.classroom own [SECONDS]     the same, after each adds their photo to ORL
     python -m benchmarks.classroom visits [COUNT]    memory over many visits with uploads
 
 A time runs from the click until the last of the page has arrived; painting is not included.
@@ -13,6 +14,7 @@ import re
 import sys
 import tempfile
 import time
+from collections import defaultdict
 
 import numpy as np
 import psutil
@@ -31,13 +33,13 @@ from facecore.recipe import DISTANCES
 from tests.browser.driver import serve
 from tests.helpers import encode, scene
 
-VISITORS, PAUSE = 30, 5
+VISITORS, PAUSE, RERUNNING = 30, 5, ForwardMsg.FINISHED_EARLY_FOR_RERUN
 METHODS = {"pca": "PCA", "pca90": "90% PCA", "dpca": "DPCA"}
 
 
 class Client:
     def __init__(self, address):
-        self.address, self.states, self.widgets, self.cards = address, [], {}, ""
+        self.address, self.states, self.widgets, self.cards, self.query = address, [], {}, "", ""
 
     async def __aenter__(self):
         self.http = requests.Session()
@@ -60,16 +62,18 @@ class Client:
                 raise RuntimeError("the page showed an error")
             if message.HasField("new_session"):
                 self.session = message.new_session.initialize.session_id
-            elif shown in ("selectbox", "button_group", "file_uploader"):
+            elif message.HasField("page_info_changed"):
+                self.query = message.page_info_changed.query_string
+            elif shown in ("selectbox", "button_group", "file_uploader", "text_input", "button"):
                 self.widgets[getattr(element, shown).label] = getattr(element, shown).id
             elif shown == "html" and 'class="cards"' in element.html.body:
                 self.cards = element.html.body
-            if message.HasField(kind):
+            if message.HasField(kind) and message.script_finished != RERUNNING:
                 return message
 
-    async def run(self, *once, page="", query=""):
+    async def run(self, *once, page=""):
         start, message = time.perf_counter(), BackMsg()
-        message.rerun_script.page_name, message.rerun_script.query_string = page, query
+        message.rerun_script.page_name, message.rerun_script.query_string = page, self.query
         message.rerun_script.widget_states.widgets.extend([*self.states, *once])
         await self.socket.send(message.SerializeToString())
         await self.until("script_finished")
@@ -90,6 +94,12 @@ class Client:
             WidgetState(id=self.widgets["Upload a photo"], file_uploader_state_value=state)
         )
 
+    async def add(self, name):
+        return await self.run(
+            WidgetState(id=self.widgets["Add this photo as"], string_value=name),
+            WidgetState(id=self.widgets["Add to gallery"], trigger_value=True),
+        )
+
     async def choose(self, method, distance):
         self.states = [
             WidgetState(id=self.widgets["Method"], string_array_value={"data": [METHODS[method]]}),
@@ -106,38 +116,44 @@ def photo_of(number):
     return encode(scene(orl_frames()[0][number * 13 % 400], zoom=6, tilt=number % 11 - 5), "JPEG")
 
 
-async def student(address, number, photo, duration, times, answers):
+async def student(address, number, photo, duration, own, times, answers):
     dice = random.Random(number)
     async with Client(address) as client:
         times["arrive"].append(await client.run())
         await asyncio.sleep(dice.uniform(0, 2 * PAUSE))
         times["upload"].append(await client.upload(photo))
+        if own:
+            await asyncio.sleep(dice.uniform(0, 12 * PAUSE))
+            times["add"].append(await client.add("me"))
         await asyncio.sleep(dice.uniform(0, PAUSE))
         for _ in range(duration // PAUSE):
             choice = dice.choice(list(METHODS)), dice.choice(list(DISTANCES))
             times["click"].append(took := await client.choose(*choice))
-            answers.append((number, *choice, client.distances()))
+            answers[number].append((*choice, client.distances()))
             await asyncio.sleep(max(0, PAUSE - took))
 
 
 async def long_comparison(address):
     await asyncio.sleep(2 * PAUSE)
     async with Client(address) as client:
-        await client.run(page="compare", query="split=Leave+one+out&methods=ICA&methods=Best")
+        client.query = "split=Leave+one+out&methods=ICA&methods=Best"
+        await client.run(page="compare")
 
 
-async def lesson(address, process, duration, busy):
-    times, answers, peak = {"arrive": [], "upload": [], "click": []}, [], 0
+async def lesson(address, process, duration, kind):
+    times, answers, peak = defaultdict(list), defaultdict(list), 0
+    own, busy = kind == "own", kind == "busy"
     photos = [photo_of(number) for number in range(VISITORS)]
     everyone = asyncio.gather(
-        *(student(address, n, p, duration, times, answers) for n, p in enumerate(photos))
+        *(student(address, n, p, duration, own, times, answers) for n, p in enumerate(photos))
     )
     heavy = asyncio.create_task(long_comparison(address) if busy else asyncio.sleep(0))
     while not everyone.done():
         peak = max(peak, process.memory_info().rss)
         await asyncio.sleep(0.2)
     await everyone
-    row("Comparison still running at the end", str(heavy.cancel()))
+    if busy:
+        row("Comparison still running at the end", str(heavy.cancel()))
     for name, values in times.items():
         row(
             name,
@@ -151,9 +167,11 @@ async def lesson(address, process, duration, busy):
     fold = Fold(gallery.task())
     crops = [gallery.framing.cut(p, gallery.locate(p)[0]) for p in map(decode, photos)]
     wrong = 0
-    for visitor, method, distance, shown in answers:
-        recipe = Recipe(selection=PRESETS[method].selection, distance=distance)
-        wrong += shown != [number(d) for d in recognise(fold, recipe, crops[visitor]).distances]
+    for visitor, crop in enumerate(crops):
+        fold = Fold(gallery.add([crop], {"person": "me"}).task()) if own else fold
+        for method, distance, shown in answers[visitor]:
+            recipe = Recipe(selection=PRESETS[method].selection, distance=distance)
+            wrong += shown != [number(d) for d in recognise(fold, recipe, crop).distances]
     row("Answers unlike the engine's alone", wrong, "peak memory", f"{peak / 1024**2:.0f} MB")
 
 
@@ -173,7 +191,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as cache, serve(cache) as (url, server):
         watched = psutil.Process(server.pid)
         asyncio.run(
-            visits(url, watched, amount)
-            if kind == "visits"
-            else lesson(url, watched, amount, kind == "busy")
+            visits(url, watched, amount) if kind == "visits" else lesson(url, watched, amount, kind)
         )

@@ -13,9 +13,10 @@ class Memo:
     """The last `size` results by key. Threads that want the same key share one computation."""
 
     def __init__(self, size: int) -> None:
-        cache: LRUCache[Hashable, Any] = LRUCache(size)
+        self._cache: LRUCache[Hashable, Any] = LRUCache(size)
+        self._lock = threading.Condition()
 
-        @cached(cache, key=lambda key, _: key, condition=threading.Condition())
+        @cached(self._cache, key=lambda key, _: key, condition=self._lock)
         def get(key: Hashable, compute: Callable[[], Any]) -> Any:
             return compute()
 
@@ -24,3 +25,9 @@ class Memo:
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return the result stored under `key`, calling `compute` if there is none."""
         return cast(T, self._get(key, compute))
+
+    def forget(self, unwanted: Callable[[Any], bool]) -> None:
+        """Drop the results whose keys are `unwanted`."""
+        with self._lock:
+            for key in list(filter(unwanted, self._cache)):
+                del self._cache[key]

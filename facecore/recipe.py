@@ -109,6 +109,11 @@ class Recipe:
         return self.light, (self.features, *second)
 
     @property
+    def bulky(self) -> bool:
+        """Whitening stores every training row and its copies: several times any other model."""
+        return self.subspace == "whiten"
+
+    @property
     def space(self) -> "Recipe":
         """The recipe up to its subspace, which no distance or classifier changes."""
         return replace(self, classifier="nearest", neighbours=1, distance="euclidean")

@@ -15,7 +15,7 @@ probe = header("Recognise", settings)
 lesson, fold, recipe, name = settings.lesson, probe.fold, settings.recipe, settings.title
 DEFAULT = round(100 * STRANGERS_NAMED)
 with st.spinner(f"Training on {len(fold.train):,} faces", show_time=True):
-    lesson.train(fold, settings.shown.values())
+    cards.prepare(lesson, probe, settings.shown.values())
 strip, verdicts, actions = st.container(gap="xsmall"), st.container(gap="xsmall"), st.container()
 
 passing = None

@@ -1,4 +1,5 @@
 import threading
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -46,6 +47,20 @@ def test_every_option_recognises_and_never_sees_test_photos(small, recipe):
         assert model.nearest.distances(model.space.test) == pytest.approx(
             expected, rel=1e-3, abs=1e-4
         )
+
+
+def test_shedding_frees_most_of_the_memory_and_changes_no_answer(orl):
+    lesson, probe = Lesson(with_counts(orl, *[8] * 8).task()), orl.images[9]
+    tracemalloc.start()
+    before = recognise(lesson.whole, "best", probe)
+    held = tracemalloc.get_traced_memory()[0]
+    lesson.shed()
+    left = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert left < held / 4
+    after = recognise(lesson.whole, "best", probe)
+    assert (after.label, after.limit) == ("p0", before.limit)
+    assert after.distances.tolist() == before.distances.tolist()
 
 
 def test_a_recipe_answers_as_a_scikit_learn_pipeline_does(people):

@@ -1,20 +1,16 @@
 """A task made ready for showing: samples set aside, and models fitted on demand."""
 
-from collections.abc import Callable, Hashable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 import numpy as np
 
-from facecore.errors import DeclinedError
 from facecore.experiments.scores import wilson
 from facecore.experiments.splits import place_in_class, teaching_split
-from facecore.galleries.task import PERSON, Task
+from facecore.galleries.task import Task
 from facecore.memo import Memo
 from facecore.recipe import Recipe
-from facecore.threads import in_parallel
 from facecore.training.fold import Fold
-from facecore.training.threshold import calibrate
 
 T = TypeVar("T")
 
@@ -38,22 +34,11 @@ class Lesson:
         """Call `compute` once for all visitors. Never pass it anything from a visitor's photo."""
         return self.memo.get((compute, arguments), lambda: compute(*arguments))
 
-    def train(self, fold: Fold, recipes: Iterable[Recipe]) -> None:
-        """Fit ahead of use, on every core. A recipe that declines will say so when it is used."""
-        # Recipes with the same rows share their work, so they would only wait for each other.
-        families: dict[Hashable, list[Recipe]] = {}
-        for recipe in recipes:
-            families.setdefault(recipe.description, []).append(recipe)
-
-        def fit(family: list[Recipe]) -> None:
-            for recipe in family:
-                with suppress(DeclinedError):
-                    fold.model(recipe)
-                    if self.task.label == PERSON:
-                        calibrate(fold, recipe)
-                    self.accuracy(recipe)
-
-        in_parallel(fit, families.values())
+    def shed(self) -> None:
+        """Free most of the memory, keeping thresholds, accuracies and the smaller models."""
+        self.held_out.shed()
+        self.whole.shed()
+        self.task.memo.forget(lambda key: True)
 
     def accuracy(self, recipe: Recipe) -> tuple[float, float, float] | None:
         """Return the held-out accuracy and its 95% interval, if any photo is held out."""

@@ -86,7 +86,10 @@ class Fold:
         # A large fold's models take hundreds of megabytes each.
         self.memo = Memo(64 if len(self.train) < 1500 else 24)
 
-    def model(self, recipe: Recipe) -> Model:
+    def model(self, recipe: Recipe, *, keep: bool = True) -> Model:
+        """Without `keep`, the model is for one use, and only a shared decomposition stays."""
+        if not keep:
+            return self._fit_model(recipe, self._fit_space(recipe))
         return self.memo.get(("model", recipe), lambda: self._fit_model(recipe, self.space(recipe)))
 
     def space(self, recipe: Recipe) -> Space:
@@ -112,9 +115,13 @@ class Fold:
 
     def correct(self, recipe: Recipe, *, keep: bool = True) -> Mask:
         """Return whether each test photo gets its own label; a sweep need not `keep` its models."""
-        model = self.model(recipe) if keep else self._fit_model(recipe, self._fit_space(recipe))
+        model = self.model(recipe, keep=keep)
         right = model.classifier.predict(model.space.test) == self.task.labels[self.test]
         return np.asarray(right & self.task.found[self.test])
+
+    def shed(self) -> None:
+        """Let go of the bulky models. They are fitted again when next needed."""
+        self.memo.forget(lambda key: key[0] in ("model", "space") and key[1].bulky)
 
     def _rows(self, recipe: Recipe) -> Space:
         if len(set(self.labels)) < 2:

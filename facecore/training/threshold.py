@@ -73,7 +73,7 @@ def _calibrate(fold: Fold, recipe: Recipe) -> Calibration:
 def _measure(trial: Fold, recipe: Recipe) -> list[tuple[int, bool, float]]:
     """For each held-out photo: whether its person is known, and how far they, or anyone, are."""
     try:
-        model = trial.model(recipe)
+        model = trial.model(recipe, keep=not recipe.bulky)  # kept for a change of distance
     except DeclinedError:
         return []
     measured = []

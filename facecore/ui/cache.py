@@ -1,4 +1,9 @@
-"""What the server keeps between clicks. Every store is bounded."""
+"""What the server keeps between clicks."""
+
+from dataclasses import dataclass, field
+from weakref import WeakSet
+
+import streamlit as st
 
 from facecore.galleries.downloads import SETS
 from facecore.galleries.gallery import Gallery
@@ -6,10 +11,26 @@ from facecore.galleries.load import load_gallery
 from facecore.memo import Memo
 from facecore.teaching.lesson import Lesson
 
+CROWD = 3  # more visitors than this on galleries of their own trade some speed for memory
+
+
+@dataclass(eq=False)
+class _Visitor:
+    """The lessons, by label, of the one gallery of their own that a visitor last used."""
+
+    digest: str = ""
+    lessons: dict[str, Lesson] = field(default_factory=dict)
+
+
 _galleries = Memo(4)
 _shared_lessons = Memo(6)
-# Apart, so that visitors' own galleries cannot push out the one that the class is using.
-_private_lessons = Memo(6)
+_owners: WeakSet[_Visitor] = WeakSet()
+
+
+@st.cache_resource(scope="session", show_spinner=False)
+def _visitor() -> _Visitor:
+    """Unlike session state, this goes as soon as the tab closes."""
+    return _Visitor()
 
 
 def public_gallery(name: str) -> Gallery:
@@ -17,7 +38,22 @@ def public_gallery(name: str) -> Gallery:
     return _galleries.get(name, lambda: load_gallery(SETS[name].path if name in SETS else name))
 
 
-def lesson_for(gallery: Gallery, label: str, *, shared: bool) -> Lesson:
-    """The key is a digest of the whole gallery, so only someone who holds it can reach this."""
-    lessons = _shared_lessons if shared else _private_lessons
-    return lessons.get((gallery.digest, label), lambda: Lesson(gallery.task(label)))
+def shared_lesson(gallery: Gallery, label: str) -> Lesson:
+    return _shared_lessons.get((gallery.digest, label), lambda: Lesson(gallery.task(label)))
+
+
+def own_lesson(gallery: Gallery, label: str) -> Lesson:
+    visitor = _visitor()
+    _owners.add(visitor)
+    if visitor.digest != gallery.digest:
+        visitor.digest, visitor.lessons = gallery.digest, {}
+    if label not in visitor.lessons:
+        visitor.lessons[label] = Lesson(gallery.task(label))
+    return visitor.lessons[label]
+
+
+def make_room() -> None:
+    """In a crowd, let go of this visitor's largest models once their page is drawn."""
+    if len(_owners) > CROWD:
+        for lesson in list(_visitor().lessons.values()):
+            lesson.shed()

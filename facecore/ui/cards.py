@@ -1,6 +1,7 @@
 """The verdicts of several methods, as cards side by side."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from html import escape
 
 from facecore.errors import DeclinedError
@@ -9,6 +10,7 @@ from facecore.figures.matching import number
 from facecore.galleries.task import PERSON
 from facecore.recipe import Recipe
 from facecore.teaching.lesson import Lesson
+from facecore.threads import in_parallel
 from facecore.training.threshold import calibrate
 from facecore.training.verdict import Verdict, recognise
 from facecore.ui import markup
@@ -25,6 +27,22 @@ def judge(probe: Probe, recipe: Recipe, passing: float | None = None) -> Verdict
         return recognise(probe.fold, recipe, probe.image, threshold=threshold)
 
     return probe.remember(("verdict", recipe, passing), compute)
+
+
+def prepare(lesson: Lesson, probe: Probe, recipes: Iterable[Recipe]) -> None:
+    """Work out the cards on every core. A recipe that declines says so when it is drawn."""
+    # Recipes with the same rows share their work, so they would only wait for each other.
+    families: dict[Hashable, list[Recipe]] = {}
+    for recipe in recipes:
+        families.setdefault(recipe.description, []).append(recipe)
+
+    def work_out(family: list[Recipe]) -> None:
+        for recipe in family:
+            with suppress(DeclinedError):
+                judge(probe, recipe)
+                lesson.accuracy(recipe)
+
+    in_parallel(work_out, families.values())
 
 
 def cards(

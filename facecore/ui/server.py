@@ -32,11 +32,13 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 def _warm_up() -> None:
     """Fit the bundled gallery while the browser is still starting."""
     from facecore.recipe import PRESETS
-    from facecore.ui.cache import lesson_for, public_gallery
+    from facecore.training.verdict import recognise
+    from facecore.ui.cache import public_gallery, shared_lesson
     from facecore.ui.settings import VERDICTS
 
-    lesson = lesson_for(public_gallery("orl"), "person", shared=True)
+    lesson = shared_lesson(public_gallery("orl"), "person")
     for fold in (lesson.held_out, lesson.whole):
-        lesson.train(fold, (PRESETS[method] for method in VERDICTS))
+        for method in VERDICTS:
+            recognise(fold, PRESETS[method], lesson.task.images[0])
     # The libraries' objects live for ever; without this, each full collection walks them all.
     gc.freeze()

@@ -12,7 +12,7 @@ from facecore.galleries.task import PERSON
 from facecore.recipe import PRESETS, TITLES, Recipe
 from facecore.teaching.lesson import Lesson
 from facecore.ui import shelf
-from facecore.ui.cache import lesson_for
+from facecore.ui.cache import own_lesson, shared_lesson
 from facecore.ui.markup import plain
 
 FRONT = {"pca": "PCA", "pca90": "90% PCA", "dpca": "DPCA", "more": "More"}
@@ -44,7 +44,8 @@ class Settings:
 
     @property
     def lesson(self) -> Lesson:
-        return lesson_for(self.gallery, self.label, shared=self.source not in shelf.own())
+        find = own_lesson if self.source in shelf.own() else shared_lesson
+        return find(self.gallery, self.label)
 
     @property
     def recipe(self) -> Recipe:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from facecore.errors import FacecoreError
 from facecore.paths import ASSETS
-from facecore.ui import markup, settings
+from facecore.ui import cache, markup, settings
 
 PAGES = {
     "": [("recognise", "Recognise", "face"), ("gallery", "Gallery", "photo_library")],
@@ -41,3 +41,4 @@ try:
     page.run()
 except FacecoreError as error:
     st.warning(markup.plain(str(error)), icon=":material/info:")
+cache.make_room()
