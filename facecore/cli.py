@@ -1,6 +1,7 @@
 """The `facecore` command: its arguments. The work is in commands.py, imported only when needed."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
@@ -66,6 +67,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         from streamlit.web.cli import main as streamlit
 
         return int(streamlit(["run", str(APP_ROOT / "app.py"), *argv[1:]], prog_name="streamlit"))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows pipes cannot encode every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = build_parser().parse_args(argv)
     if getattr(arguments, "gallery", "") == "orl":
         one_core_a_product()  # its products are small, and several run at once

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -103,3 +104,11 @@ def test_help_imports_no_numerical_library():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "recognise" in done.stdout
     assert "numpy" not in done.stderr
+
+
+def test_a_name_that_the_terminal_cannot_encode_is_escaped():
+    command = [sys.executable, "-m", "facecore", "recognise", "\u9854.jpg"]
+    done = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
+    assert done.stdout.startswith(rb"\u9854.jpg: ")

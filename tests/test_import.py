@@ -226,3 +226,11 @@ def test_limits_hold_under_a_cap_on_memory_and_time(tmp_path, fill, cause):
     )
     assert (run.returncode, cause in run.stderr) == (2, True), run.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["big.zip"]
+
+
+def test_spaces_that_look_alike_make_one_class(frames):
+    files = {f"shot\u202f{at}.png": encode(frames[at]) for at in range(4)}
+    names = ("Ann Lee", "Ann\u00a0Lee", "Ann  Lee", "Ann Lee\0")
+    rows = "".join(f"shot {at}.png,{name}\n" for at, name in enumerate(names))
+    gallery, _ = imported(files | {"labels.csv": f"file,person\n{rows}".encode()})
+    assert gallery.classes("person") == {"Ann Lee": [0, 1, 2, 3]}

@@ -22,8 +22,8 @@ SIMULATED = "simulated"
 
 
 def clean(text: str) -> str:
-    """Trim a name, and spell its accents one way: macOS and Windows store them differently."""
-    return unicodedata.normalize("NFC", text).strip()
+    """Make names that look alike equal: systems and spreadsheets differ in accents and spaces."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("\0", " ").split())
 
 
 @dataclass(frozen=True)
