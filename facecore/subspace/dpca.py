@@ -79,6 +79,6 @@ class DPCA(OrthonormalSubspace):
         self.coef_, self.intercept_ = svm_hyperplanes(scores, classes)
         self.weights_, self.ranking_ = rank_by_weight(self.coef_)
         self.selected_ = self.ranking_[: shortest_prefix(self.weights_[self.ranking_], self.energy)]
-        self.components_ = axes[self.selected_]
+        self.components_ = axes(self.selected_)
         self.explained_variance_ = variances[self.selected_]
         return self

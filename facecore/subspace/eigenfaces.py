@@ -1,12 +1,15 @@
 """Eigenfaces: principal component analysis of face images (Turk and Pentland, 1991)."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 
-from facecore.arrays import Floats
+from facecore.arrays import Floats, Indices
 from facecore.errors import DeclinedError
 from facecore.subspace.base import OrthonormalSubspace, peak_signs, shortest_prefix
+
+AxisMaker = Callable[[slice | Indices], Floats]
 
 
 def eigenpairs(scatter: Floats) -> tuple[Floats, Floats]:
@@ -19,22 +22,31 @@ def eigenpairs(scatter: Floats) -> tuple[Floats, Floats]:
     return values[::-1][:rank], np.ascontiguousarray(vectors[:, ::-1][:, :rank])
 
 
-def principal_components(centred: Floats) -> tuple[Floats, Floats, Floats]:
-    """Return variances (k,), unit axes (k, n_features) and scores (n_samples, k)."""
+def principal_components(centred: Floats) -> tuple[Floats, AxisMaker, Floats]:
+    """Return variances (k,), a function for the unit axes, and scores (n_samples, k).
+
+    Axes are costly, so the function builds only those asked for, as rows of n_features.
+    """
     n_samples, n_features = centred.shape
     if n_samples < n_features:
         # The snapshot method: A A' is small and has the same non-zero eigenvalues as A' A.
         # Its eigenvector v says how much of each image goes into the eigenface A' v.
         values, mixtures = eigenpairs(centred @ centred.T)
         mixtures *= peak_signs(mixtures)
-        axes = (mixtures / np.sqrt(values)).T @ centred
-        scores = mixtures * np.sqrt(values)
+        lengths = np.sqrt(values)
+        scores = mixtures * lengths
+
+        def axes(kept: slice | Indices) -> Floats:
+            return np.asarray((mixtures[:, kept] / lengths[kept]).T @ centred)
     else:
         values, vectors = eigenpairs(centred.T @ centred)
         scores = centred @ vectors
         signs = peak_signs(scores)
         scores *= signs
-        axes = (vectors * signs).T
+
+        def axes(kept: slice | Indices) -> Floats:
+            return (vectors[:, kept] * signs[kept]).T
+
     return values / (n_samples - 1), axes, scores
 
 
@@ -60,9 +72,9 @@ class Eigenfaces(OrthonormalSubspace):
         rows = self._training_rows(X)
         self.mean_ = rows.mean(axis=0)
         variances, axes, scores = principal_components(rows - self.mean_)
-        keep = len(axes) if self.energy is None else shortest_prefix(variances, self.energy)
+        keep = len(variances) if self.energy is None else shortest_prefix(variances, self.energy)
         keep = min(keep, self.n_components or keep)
-        self.components_ = axes[:keep]
+        self.components_ = axes(slice(keep))
         self.explained_variance_ = variances[:keep]
         self.explained_variance_ratio_ = variances[:keep] / variances.sum()
         return scores[:, :keep]

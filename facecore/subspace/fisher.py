@@ -62,11 +62,10 @@ class Fisherfaces(Subspace):
         rows, classes = self._labelled_rows(X, y)
         self.mean_ = rows.mean(axis=0)
         _, eigenfaces, scores = principal_components(rows - self.mean_)
-        if self.shrinkage == 0:
-            keep = max(1, len(rows) - len(self.classes_))
-            eigenfaces, scores = eigenfaces[:keep], scores[:, :keep]
+        keep = slice(max(1, len(rows) - len(self.classes_)) if self.shrinkage == 0 else None)
+        scores = scores[:, keep]
         axes, ratios = fisher_axes(scores, classes, self.shrinkage)
         axes *= peak_signs(scores @ axes.T)[:, None]
-        self.components_ = axes[: self.n_components] @ eigenfaces
+        self.components_ = axes[: self.n_components] @ eigenfaces(keep)
         self.fisher_ratios_ = ratios[: self.n_components]
         return self

@@ -68,7 +68,7 @@ class CCAFusion(Subspace):
             scale = np.full_like(variances, variances.sum() ** -0.5)
         else:
             scale = (variances + self.ridge * variances.mean()) ** -0.5
-        return axes[:keep] * scale[:, None], scores[:, :keep] * scale
+        return axes(slice(keep)) * scale[:, None], scores[:, :keep] * scale
 
     def correlations(self, X: Any) -> Floats:
         """Return the correlation of each canonical pair on these rows, seen or unseen."""

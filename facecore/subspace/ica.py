@@ -34,9 +34,9 @@ class ICAFaces(Subspace):
             raise ValueError(f"The architecture is 1 or 2, not {self.architecture!r}.")
         rows = self._training_rows(X)
         self.mean_ = rows.mean(axis=0)
-        variances, eigenfaces, scores = principal_components(rows - self.mean_)
+        variances, axes, scores = principal_components(rows - self.mean_)
         keep = slice(self.n_components)
-        eigenfaces, scores, deviations = eigenfaces[keep], scores[:, keep], variances[keep] ** 0.5
+        eigenfaces, scores, deviations = axes(keep), scores[:, keep], variances[keep] ** 0.5
         # Both inputs are already white, so FastICA has only a rotation left to find.
         ica = FastICA(whiten=False, random_state=self.random_state, tol=1e-5)
         if len(eigenfaces) == 1:
