@@ -86,15 +86,25 @@ def summary(times):
     return f"{spell(float(np.median(times)))} ({spell(max(times))})"
 
 
-def main(browser, cache, counts):
+def start_up(browser, cache):
+    """The first visitor's wait from the server's start, and a later visitor's."""
     start = time.perf_counter()
-    with serve(cache) as (address, server):
-        first, took = arrival(browser, address, start)
-        row("Server start to a painted result", took)
+    with serve(cache) as (address, _):
+        first, cold = arrival(browser, address, start)
         first.page.wait_for_timeout(3000)
         first.context.close()
-        visitor, took = arrival(browser, address)
-        row("The next visitor", took)
+        second, warm = arrival(browser, address)
+        second.context.close()
+    return cold, warm
+
+
+def main(browser, cache, counts):
+    cold, warm = zip(*(start_up(browser, cache) for _ in range(5)), strict=True)
+    row("Server start to a painted result", summary(cold))
+    row("The next visitor", summary(warm))
+    with serve(cache) as (address, server):
+        visitor, _ = arrival(browser, address)
+        visitor.page.wait_for_timeout(3000)
         row("Change of method", summary(methods(visitor) + methods(visitor)))
         distances = ("Manhattan", "Mahalanobis", "Correlation", "Cosine", "Euclidean")
         row("Change of distance", summary(options(visitor, "Distance", distances)))
