@@ -234,3 +234,12 @@ def test_spaces_that_look_alike_make_one_class(frames):
     rows = "".join(f"shot {at}.png,{name}\n" for at, name in enumerate(names))
     gallery, _ = imported(files | {"labels.csv": f"file,person\n{rows}".encode()})
     assert gallery.classes("person") == {"Ann Lee": [0, 1, 2, 3]}
+
+
+@pytest.mark.parametrize("listed", ["a b.png", "a  b.png"])
+def test_files_that_differ_only_in_spaces_stay_apart(frames, listed):
+    names = ("a b.png", "a  b.png", "c.png")
+    files = {name: encode(frames[10 * at]) for at, name in enumerate(names)}
+    table = f"file,person\n{listed},ann\nc.png,bo\n".encode()
+    gallery, _ = imported(files | {"labels.csv": table})
+    assert [p.name for p in gallery.photos if p.labels.get("person") == "ann"] == [listed]

@@ -21,9 +21,14 @@ MAX_PHOTOS = 10_000
 SIMULATED = "simulated"
 
 
+def composed(text: str) -> str:
+    """Trim text, and spell its accents one way: macOS and Windows store them differently."""
+    return unicodedata.normalize("NFC", text).strip()
+
+
 def clean(text: str) -> str:
-    """Make names that look alike equal: systems and spreadsheets differ in accents and spaces."""
-    return " ".join(unicodedata.normalize("NFC", text).replace("\0", " ").split())
+    """Make labels that look alike equal. Not for paths: two files may differ only in spaces."""
+    return " ".join(composed(text).replace("\0", " ").split())
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from facecore.errors import FacecoreError
-from facecore.galleries.gallery import MAX_PHOTOS, clean
+from facecore.galleries.gallery import MAX_PHOTOS, composed
 
 MAX_UPLOAD = 300 * 1024**2
 MAX_UNPACKED = 2 * 1024**3
@@ -117,4 +117,4 @@ def _read_file(path: Path) -> bytes:
 
 
 def _tidy(name: str) -> PurePosixPath:
-    return PurePosixPath(clean(name).replace("\\", "/"))
+    return PurePosixPath(composed(name).replace("\\", "/"))

@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import PurePosixPath
 
 from facecore.errors import FacecoreError
-from facecore.galleries.gallery import clean
+from facecore.galleries.gallery import clean, composed
 from facecore.galleries.sources import Entry
 
 MAX_TABLE = 20 * 1024**2
@@ -29,14 +29,18 @@ def read_table(entry: Entry, key: str) -> list[tuple[int, Row]]:
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
         )
         try:
-            rows = [(reader.line_num, [clean(cell) for cell in row]) for row in reader]
+            rows = [(reader.line_num, [composed(cell) for cell in row]) for row in reader]
         except csv.Error as error:
             raise FacecoreError(f"{name}, line {reader.line_num}: {error}.") from error
         for at, (_, cells) in enumerate(rows):
-            header = [cell.casefold() for cell in cells]
+            header = list(map(_loose, cells))
             if key in header:
                 return _below(header, rows[at + 1 :], name)
     raise FacecoreError(f"{name} has no column called '{key}'. Add a header row that names it.")
+
+
+def _loose(text: str) -> str:
+    return clean(text).casefold()
 
 
 def _below(
@@ -53,7 +57,7 @@ def _below(
                 "that holds the separator."
             )
         row = {column: cell for column, cell in zip(header, cells, strict=False) if column and cell}
-        if row and [cell.casefold() for cell in cells] != header:
+        if row and list(map(_loose, cells)) != header:
             table.append((line, row))
     return table
 
@@ -69,14 +73,14 @@ def labels_by_file(
     for path in paths:
         for parts in (path.parts, (*path.parts[:-1], path.stem)):
             for start in range(len(parts)):
-                endings.setdefault("/".join(parts[start:]).casefold(), set()).add(path)
+                endings.setdefault(_loose("/".join(parts[start:])), set()).add(path)
     labelled: dict[PurePosixPath, Row] = {}
     unmatched = []
     spellings: dict[tuple[str, str], str] = {}
     for line, row in read_table(table, "file"):
         where, file = f"{table.path.name}, line {line}", row.pop("file", "")
         wanted = PurePosixPath(file.replace("\\", "/"))
-        matches = endings.get(str(wanted).casefold(), set())
+        matches = endings.get(_loose(str(wanted)), set())
         matches = {table.path.parent / wanted} & matches or matches
         if len(matches) > 1:
             raise FacecoreError(f"{where}: several photos are called '{file}'. Add its folder.")
@@ -84,7 +88,9 @@ def labels_by_file(
             unmatched.append((where, f"no photo is called '{file}'"))
             continue
         # "Smiling" and "smiling" are one class, spelled as it was first.
-        row = {k: spellings.setdefault((k, v.casefold()), v) for k, v in row.items()}
+        row = {
+            k: spellings.setdefault((k, _loose(v)), clean(v)) for k, v in row.items() if clean(v)
+        }
         if labelled.setdefault(next(iter(matches)), row) != row:
             raise FacecoreError(f"{where}: '{file}' has other labels on an earlier line.")
     return labelled, unmatched
