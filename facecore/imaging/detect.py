@@ -44,6 +44,12 @@ def find_faces(photo: Pixels) -> list[Face]:
     return sorted(faces, key=lambda face: -_prominence(face, votes[face], photo))
 
 
+def follow_face(frame: Pixels, before: Face) -> Face | None:
+    """Return the face near where it was in a video's last frame, or None if it has left."""
+    face, votes = _examine(frame, before)
+    return face if votes >= MIN_VOTES else None
+
+
 def _guesses(photo: Pixels) -> Iterator[Face]:
     """Propose places: upright faces down to small ones, then larger tilted ones."""
     height, width = photo.shape
@@ -107,11 +113,20 @@ def _cascade() -> Iterator[cv2.CascadeClassifier]:
     try:
         cascade = _idle_cascades.get_nowait()
     except Empty:
-        cascade = cv2.CascadeClassifier(str(CASCADE))
+        cascade = _read_cascade()
     try:
         yield cascade
     finally:
         _idle_cascades.put(cascade)
+
+
+def _read_cascade() -> cv2.CascadeClassifier:
+    """Hand OpenCV the file's text: on Windows it cannot open a path that is not ASCII."""
+    text = CASCADE.read_text(encoding="utf-8")
+    storage = cv2.FileStorage(text, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
+    cascade = cv2.CascadeClassifier()
+    cascade.read(storage.getFirstTopLevelNode())
+    return cascade
 
 
 def _overlap(a: Face, b: Face) -> bool:
