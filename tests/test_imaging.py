@@ -87,7 +87,7 @@ def png_claiming(width, height):
         (lambda frame: encode(frame)[:900], "cut short"),
         (lambda frame: encode(frame, "PPM")[:900], "cut short"),
         (lambda frame: bytes(50 * 1024**2 + 1), "50 MB"),
-        (lambda frame: png_claiming(11_000, 11_000), "120 megapixels"),
+        (lambda frame: png_claiming(9_000, 9_000), "PNG of 80 megapixels"),
         (lambda frame: png_claiming(60_000, 60_000), "120 megapixels"),
     ],
 )
