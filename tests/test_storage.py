@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from facecore import FacecoreError, load_gallery, save_gallery
-from facecore.galleries.storage import to_bytes
+from facecore.galleries.storage import from_bytes, to_bytes
 from tests.helpers import encode, imported, scene, with_counts, zipped
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.faces"
@@ -31,6 +31,19 @@ def test_version_1_opens_whole(frames):
     assert gallery.notes["lighting"] == "simulated"
     assert "AT&T" in gallery.credit
     assert "AT&T" in gallery.terms
+
+
+def test_version_2_opens_with_its_split_and_report(frames):
+    gallery = load_gallery(VERSION_1.with_name("version-2.faces"))
+    assert np.array_equal(gallery.images, frames[[0, 1, 10, 11]])
+    assert [photo.part for photo in gallery.photos] == ["train", "test", "train", "validation"]
+    assert gallery.report.rows() == [
+        ("Shared name", "s1", "it occurs in a and b, taken as one person"),
+        ("Skipped", "notes.txt", "it is not a photo"),
+        ("Kept", "s2/2.pgm", "no face was found, so it is not trained on"),
+    ]
+    again = from_bytes(to_bytes(gallery))
+    assert (again.digest, again.report) == (gallery.digest, gallery.report)
 
 
 def test_edits_survive_saving_and_leave_the_original_alone(orl, tmp_path):
@@ -69,7 +82,7 @@ def test_a_failed_save_leaves_the_old_file(orl, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"version": 2}, "Update facecore"), ({"photos": []}, "damaged"), ({"framing": 3}, "damaged")],
+    [({"version": 3}, "Update facecore"), ({"photos": []}, "damaged"), ({"framing": 3}, "damaged")],
 )
 def test_newer_or_damaged_files_are_refused(change, cause):
     with zipfile.ZipFile(VERSION_1) as archive:

@@ -10,14 +10,18 @@ from functools import cached_property
 import numpy as np
 from natsort import natsorted
 
-from facecore.arrays import Pixels
+from facecore.arrays import Pixels, Shape
 from facecore.errors import FacecoreError
 from facecore.galleries.framing import Framing
-from facecore.galleries.task import PERSON, Task
+from facecore.galleries.report import Report
+from facecore.galleries.task import PERSON, SUBSET, Task
 from facecore.imaging.alter import simulate_lighting
 from facecore.imaging.crop import Face
+from facecore.words import counted
 
 MAX_PHOTOS = 10_000
+MAX_PIXELS = 200_000_000
+TOO_MANY = f"There are more than {MAX_PHOTOS:,} photos, which is the limit. Use a part of them."
 SIMULATED = "simulated"
 
 
@@ -31,6 +35,19 @@ def clean(text: str) -> str:
     return " ".join(composed(text).replace("\0", " ").split())
 
 
+def loose(text: str) -> str:
+    """What two spellings of one name have in common."""
+    return clean(text).casefold()
+
+
+def check_room(count: int, shape: Shape) -> None:
+    """Refuse a gallery that would be too large, before it is made."""
+    if count > MAX_PHOTOS:
+        raise FacecoreError(TOO_MANY)
+    if count * shape[0] * shape[1] > MAX_PIXELS:
+        raise FacecoreError("The gallery would pass 200 million pixels. Set a smaller size.")
+
+
 @dataclass(frozen=True)
 class Photo:
     """What is known of one image, besides its pixels."""
@@ -39,6 +56,7 @@ class Photo:
     labels: Mapping[str, str]  # a label that is not known is absent
     found: bool = True  # False where the detector found no face
     outsider: bool = False  # from another source than the rest of the gallery
+    part: str = ""  # train, validation or test, where the set came with its own split
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +70,7 @@ class Gallery:
     credit: str = ""
     terms: str = ""
     notes: Mapping[str, str] = field(default_factory=dict)  # label -> how it was made
+    report: Report | None = field(default=None, repr=False)  # of the import that made it
 
     @classmethod
     def empty(cls, title: str = "New gallery") -> "Gallery":
@@ -73,6 +92,15 @@ class Gallery:
         digest = hashlib.sha256(self.images.tobytes())
         digest.update(repr((self.photos, self.framing, self.notes)).encode())
         return digest.hexdigest()
+
+    def summary(self, report: Report) -> str:
+        """Say in a line how the gallery was read."""
+        height, width = self.framing.shape
+        how = "used whole, as they are" if self.framing.whole else "faces found and cropped"
+        return (
+            f"{counted(len(self), 'photo')} read as {report.reading}: {how}, at "
+            f"{width}x{height}. {len(report.skipped):,} skipped."
+        )
 
     def label_title(self, label: str) -> str:
         return f"{label} ({self.notes[label]})" if label in self.notes else label
@@ -112,6 +140,8 @@ class Gallery:
             found=np.array([photo.found for photo in photos]),
             outsiders=np.array([photo.outsider for photo in photos]),
             note=self.notes.get(label, ""),
+            parts=tuple(photo.part for photo in photos),
+            subsets=tuple(photo.labels.get(SUBSET, "") for photo in photos),
         )
         if len(set(task.labels[task.found])) < 2:
             raise FacecoreError(
@@ -130,8 +160,7 @@ class Gallery:
         labels = {clean(name): clean(value) for name, value in labels.items() if clean(value)}
         if not labels or "" in labels:
             raise FacecoreError("Type a name for these photos.")
-        if len(self) + len(crops) > MAX_PHOTOS:
-            raise FacecoreError(f"A gallery holds at most {MAX_PHOTOS:,} photos.")
+        check_room(len(self) + len(crops), self.framing.shape)
         taken = {photo.name for photo in self.photos}
         names = (f"{next(iter(labels.values()))}/{n}" for n in itertools.count(1))
         free = itertools.islice((name for name in names if name not in taken), len(crops))

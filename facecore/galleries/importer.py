@@ -16,11 +16,11 @@ from facecore.errors import FacecoreError
 from facecore.galleries import credits
 from facecore.galleries.credits import Credit
 from facecore.galleries.framing import Framing, spread, typical_face
-from facecore.galleries.gallery import Gallery, Photo
+from facecore.galleries.gallery import Gallery, Photo, check_room
 from facecore.galleries.layouts import not_a_photo, read_layout
 from facecore.galleries.matlab import read_faces
 from facecore.galleries.sources import Entry
-from facecore.galleries.storage import MAX_GALLERY_PIXELS, open_saved
+from facecore.galleries.storage import open_saved
 from facecore.galleries.task import first_copies
 from facecore.imaging.crop import FACE_SHAPE, centred_face, resize
 from facecore.imaging.decode import check_size, decode
@@ -142,8 +142,7 @@ def _assemble(
     report: Report,
     progress: Progress | None,
 ) -> Gallery:
-    if len(pending) * framing.shape[0] * framing.shape[1] > MAX_GALLERY_PIXELS:
-        raise FacecoreError("The gallery would pass 200 million pixels. Set a smaller size.")
+    check_room(len(pending), framing.shape)
     read = []
     for (photo, _), result in zip(pending, _framed(pending, framing, progress), strict=True):
         if isinstance(result, str):

@@ -10,8 +10,8 @@ from natsort import natsorted, ns
 from facecore.errors import FacecoreError
 from facecore.galleries import credits
 from facecore.galleries.credits import Credit
-from facecore.galleries.gallery import MAX_PHOTOS, clean
-from facecore.galleries.sources import TOO_MANY, Entry
+from facecore.galleries.gallery import MAX_PHOTOS, TOO_MANY, clean
+from facecore.galleries.sources import Entry
 from facecore.galleries.table import Row, labels_by_file, read_table
 from facecore.galleries.task import PERSON
 

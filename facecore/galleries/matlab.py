@@ -17,10 +17,9 @@ from facecore.arrays import Pixels
 from facecore.errors import FacecoreError
 from facecore.galleries import credits
 from facecore.galleries.credits import Credit
-from facecore.galleries.gallery import MAX_PHOTOS, Photo
+from facecore.galleries.gallery import MAX_PHOTOS, MAX_PIXELS, TOO_MANY, Photo
 from facecore.galleries.layouts import yale_labels
-from facecore.galleries.sources import MAX_UPLOAD, TOO_MANY, Entry
-from facecore.galleries.storage import MAX_GALLERY_PIXELS
+from facecore.galleries.sources import MAX_UPLOAD, Entry
 from facecore.galleries.task import PERSON
 
 YALE_64_DIGEST = "6a9c3f543310dbc2edb4317dfc0c5326268f30bac43a06f7334435e5f8ee9ae4"
@@ -47,7 +46,7 @@ def read_variables(entry: Entry, *choices: tuple[str, ...]) -> list[NDArray[Any]
         hint = " It holds the AR features: `facecore reproduce svm` uses them."
         is_ar = set(AR_NAMES) <= set(shapes)
         raise FacecoreError(f"{entry.path.name} has no variables {wanted}.{hint * is_ar}")
-    if sum(math.prod(shapes[name]) for name in names) > MAX_GALLERY_PIXELS:
+    if sum(math.prod(shapes[name]) for name in names) > MAX_PIXELS:
         raise FacecoreError(f"{entry.path.name} holds over 200 million numbers, the limit.")
     if math.prod(shapes[names[-1]]) > MAX_PHOTOS:
         raise FacecoreError(TOO_MANY)

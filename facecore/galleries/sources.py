@@ -10,13 +10,12 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from facecore.errors import FacecoreError
-from facecore.galleries.gallery import MAX_PHOTOS, composed
+from facecore.galleries.gallery import MAX_PHOTOS, TOO_MANY, composed
 
 MAX_UPLOAD = 300 * 1024**2
 MAX_UNPACKED = 2 * 1024**3
 # Room for the hidden twin that macOS gives every file, and for the folders.
 MAX_FILES = 5 * MAX_PHOTOS
-TOO_MANY = f"There are more than {MAX_PHOTOS:,} photos, which is the limit. Import a part of them."
 
 
 @dataclass(frozen=True)

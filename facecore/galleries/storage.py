@@ -14,15 +14,15 @@ import numpy as np
 
 from facecore.errors import FacecoreError
 from facecore.galleries.framing import Framing
-from facecore.galleries.gallery import MAX_PHOTOS, Gallery, Photo
-from facecore.galleries.sources import Entry
+from facecore.galleries.gallery import MAX_PHOTOS, MAX_PIXELS, Gallery, Photo
+from facecore.galleries.report import Remarks, Report
+from facecore.galleries.sources import Entry, from_uploads
 from facecore.imaging.crop import Face
 from facecore.imaging.decode import WORKING_SIDE
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".faces"
 MANIFEST, IMAGES = "gallery.json", "images.raw"
-MAX_GALLERY_PIXELS = 200_000_000
 
 
 def to_bytes(gallery: Gallery) -> bytes:
@@ -36,12 +36,21 @@ def to_bytes(gallery: Gallery) -> bytes:
         "notes": dict(gallery.notes),
         "framing": asdict(gallery.framing),
         "photos": [vars(photo) for photo in gallery.photos],
+        "report": gallery.report and vars(gallery.report),
     }
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
         archive.writestr(IMAGES, gallery.images.tobytes())
     return buffer.getvalue()
+
+
+def from_bytes(data: bytes) -> Gallery:
+    """Open what `to_bytes` returned, in this or any earlier release."""
+    gallery = open_saved(from_uploads([(f"gallery{SUFFIX}", data)]))
+    if gallery is None:
+        raise FacecoreError("The file is not a saved gallery.")
+    return gallery
 
 
 def save_gallery(gallery: Gallery, path: str | Path) -> None:
@@ -70,7 +79,7 @@ def open_saved(entries: list[Entry]) -> Gallery | None:
     if len(entries) != 2 or set(parts) != {MANIFEST, IMAGES}:
         return None
     try:
-        if parts[MANIFEST].size > 50 * 1024**2 or parts[IMAGES].size > MAX_GALLERY_PIXELS:
+        if parts[MANIFEST].size > 50 * 1024**2 or parts[IMAGES].size > MAX_PIXELS:
             raise ValueError("too large")
         manifest = json.loads(parts[MANIFEST].read())
         newer = manifest["version"] > VERSION
@@ -90,7 +99,13 @@ def _build(manifest: dict[str, Any], pixels: bytes) -> Gallery:
     (height, width), (frame_height, frame_width) = saved["shape"], saved["frame"]
     face = Face(**{name: float(value) for name, value in saved["face"].items()})
     photos = tuple(
-        Photo(str(p["name"]), _texts(p["labels"]), bool(p["found"]), bool(p["outsider"]))
+        Photo(
+            str(p["name"]),
+            _texts(p["labels"]),
+            bool(p["found"]),
+            bool(p["outsider"]),
+            str(p.get("part", "")),  # version 1 has neither parts nor a report
+        )
         for p in manifest["photos"]
     )
     sides = (height, width, frame_height, frame_width, face.size)
@@ -104,7 +119,15 @@ def _build(manifest: dict[str, Any], pixels: bytes) -> Gallery:
         str(manifest["credit"]),
         str(manifest["terms"]),
         _texts(manifest["notes"]),
+        _report(manifest["report"]) if manifest.get("report") else None,
     )
+
+
+def _report(saved: dict[str, Any]) -> Report:
+    def remarks(kind: str) -> Remarks:
+        return tuple((str(name), str(text)) for name, text in saved[kind])
+
+    return Report(str(saved["reading"]), remarks("skipped"), remarks("flagged"), remarks("shared"))
 
 
 def _texts(mapping: dict[str, Any]) -> dict[str, str]:

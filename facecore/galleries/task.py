@@ -1,6 +1,7 @@
 """One question about a gallery, such as "who is this?" or "smiling or neutral?"."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,6 +11,8 @@ from facecore.arrays import Indices, Labels, Mask, Pixels, Shape
 from facecore.memo import Memo
 
 PERSON = "person"
+SUBSET = "subset"  # the label that numbers Extended Yale B's lighting subsets
+TRAIN, VALIDATION, TEST = PARTS = "train", "validation", "test"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,8 @@ class Task:
     found: Mask  # False where no face was found: never trained on, and always counted wrong
     outsiders: Mask  # True for photos from another source than the rest of the gallery
     note: str = ""  # such as "simulated"
+    parts: tuple[str, ...] = field(default=(), repr=False)  # each photo's, in the set's own split
+    subsets: tuple[str, ...] = field(default=(), repr=False)
     memo: Memo = field(default_factory=lambda: Memo(48), repr=False)
 
     def __len__(self) -> int:
@@ -53,7 +58,7 @@ class Task:
         return train[self.found[train] & ~np.isin(self.twins[train], self.twins[test])]
 
 
-def first_copies(images: Pixels) -> Indices:
+def first_copies(images: Iterable[Pixels]) -> Indices:
     """Return, for each image, the position of the first one with the same pixels."""
     seen: dict[bytes, int] = {}
     digests = (hashlib.sha256(image.tobytes()).digest() for image in images)
