@@ -6,22 +6,15 @@ from facecore.errors import DeclinedError
 from facecore.figures import flipbooks
 from facecore.imaging.alter import DAMAGES
 from facecore.teaching.damage import accuracy_under
-from facecore.ui import hands_on, markup
+from facecore.ui import controls, hands_on, markup
 from facecore.ui.probe import header
 from facecore.ui.settings import current
 
 settings = current()
 probe = header("Break it", settings)
 lesson = settings.lesson
-kind = st.segmented_control(
-    "Damage",
-    list(DAMAGES),
-    default="Shift",
-    required=True,
-    key="damage",
-    bind="query-params",
-    size="small",
-)
+kinds = {name.lower(): name for name in DAMAGES}
+kind = kinds[controls.buttons("Damage", kinds, "damage", size="small")]
 recipes, curves = {}, {}
 with st.spinner("Spoiling the held-out photos"):
     for name, recipe in settings.shown.items():
@@ -35,4 +28,3 @@ with st.spinner("Spoiling the held-out photos"):
 hands_on.flipbook(flipbooks.break_it(probe.fold, recipes, probe.image, kind, curves), "amount")
 if curves:
     markup.show(flipbooks.accuracy_under_damage(kind, curves))
-markup.next_page("compare", "compare them properly")

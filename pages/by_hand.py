@@ -4,11 +4,11 @@ import streamlit as st
 
 from facecore.figures.methods import pca_against_lda
 from facecore.teaching.worked import TINY_IMAGES, TWO_CLASSES, worked_lda, worked_pca
-from facecore.ui import hands_on, markup
+from facecore.ui import controls, hands_on, markup
 from facecore.ui.markup import matrix
 
 markup.heading("By hand", "Change any number, then check your own arithmetic against each step.")
-tiny, points = markup.tabs("example", "Eigenfaces of 3×3 images", "PCA against LDA")
+tiny, points = controls.tabs("example", pca="Eigenfaces of 3×3 images", lda="PCA against LDA")
 if tiny.open:
     with tiny:
         titles = ["Image 1", "Image 2", "Image 3", "Image 4", "Probe"]
@@ -62,4 +62,3 @@ if points.open:
             matrix("PCA axis", "the first eigenvector of all ten points", example.axes["PCA"], 3)
         with right:
             markup.show(pca_against_lda(example))
-markup.next_page("other_methods", "beyond PCA")

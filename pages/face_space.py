@@ -4,7 +4,7 @@ import streamlit as st
 
 from facecore.figures import matching, spaces
 from facecore.teaching.pictures import PCA
-from facecore.ui import cards, hands_on, markup
+from facecore.ui import cards, controls, hands_on, markup
 from facecore.ui.probe import header
 from facecore.ui.settings import current
 
@@ -12,22 +12,14 @@ settings = current()
 probe = header("Face space", settings)
 fold, recipe = probe.fold, settings.recipe
 verdict = cards.judge(probe, recipe)
-places, why = markup.tabs("look", "Map", "Why this match?")
+places, why = controls.tabs("look", map="Map", why="Why this match?")
 if places.open:
     with places:
         drawing, count = st.container(), fold.eigenspace(PCA).size
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            solid = st.toggle("3-D", key="solid", bind="query-params")
+            solid = controls.switch("3-D", "solid")
             components = [
-                st.number_input(
-                    f"Component on {axis}",
-                    1,
-                    count,
-                    min(n, count),
-                    key=axis,
-                    bind="query-params",
-                    width=160,
-                )
+                controls.number(f"Component on {axis}", axis, 1, count, min(n, count), width=160)
                 - 1
                 for n, axis in enumerate("xyz" if solid else "xy", start=1)
             ]
@@ -37,12 +29,7 @@ if places.open:
 if why.open:
     with why:
         label = f"Neighbour under {settings.title}"
-        rank = (
-            st.number_input(
-                label, 1, len(verdict.nearest), key="neighbour", bind="query-params", width=240
-            )
-            - 1
-        )
+        rank = controls.number(label, "neighbour", 1, len(verdict.nearest), 1, width=240) - 1
         left, right = st.columns(2, gap="medium")
         with left:
             markup.show(
@@ -50,4 +37,3 @@ if why.open:
             )
         with right:
             markup.show(matching.shares(fold, recipe, verdict, rank))
-markup.next_page("by_hand", "do it with a pencil")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from facecore.galleries.downloads import SETS
-from facecore.ui import editing, importing, markup
+from facecore.ui import controls, editing, importing, markup
 from facecore.ui.settings import current
 from facecore.words import counted
 
@@ -21,8 +21,8 @@ markup.block(
     )
 )
 
-browse, add, bring, research = markup.tabs(
-    "do", "Browse", "Add photos", "Import or open", "Research sets"
+browse, add, bring, research = controls.tabs(
+    "do", browse="Browse", add="Add photos", open="Import or open", research="Research sets"
 )
 if browse.open:
     with browse:

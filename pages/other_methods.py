@@ -6,7 +6,7 @@ from facecore.errors import DeclinedError
 from facecore.figures import flipbooks, methods, spectrum
 from facecore.recipe import Recipe
 from facecore.teaching import kernels
-from facecore.ui import hands_on, markup
+from facecore.ui import controls, hands_on, markup
 from facecore.ui.probe import header
 from facecore.ui.settings import current
 
@@ -20,8 +20,13 @@ BASES = {
 settings = current()
 probe = header("Other methods", settings)
 lesson, fold = settings.lesson, settings.lesson.held_out
-bases, dct, cca, lift, svm = markup.tabs(
-    "topic", "Bases", "DCT", "CCA", "The kernel trick", "Kernels compared"
+bases, dct, cca, lift, svm = controls.tabs(
+    "topic",
+    bases="Bases",
+    dct="DCT",
+    cca="CCA",
+    trick="The kernel trick",
+    kernels="Kernels compared",
 )
 if bases.open:
     with bases:
@@ -39,9 +44,7 @@ if dct.open:
         hands_on.flipbook(flipbooks.cosines(probe.image), "zigzag")
 if cca.open:
     with cca:
-        ridge = st.select_slider(
-            "Ridge", [0, 0.01, 0.1, 1, 10], 1, key="ridge", bind="query-params", width=360
-        )
+        ridge = controls.steps("Ridge", [0, 0.01, 0.1, 1, 10], "ridge", 1, width=360)
         markup.show(lesson.exhibit(methods.canonical_correlations, fold, float(ridge)))
 if lift.open:
     with lift:
@@ -49,25 +52,12 @@ if lift.open:
 if svm.open:
     with svm:
         with st.container(horizontal=True, gap="large"):
-            data = st.segmented_control(
-                "Points",
-                ["Iris", "Faces"],
-                default="Iris",
-                required=True,
-                key="plane",
-                bind="query-params",
+            data = controls.buttons("Points", {"iris": "Iris", "faces": "Faces"}, "plane")
+            penalty = controls.steps(
+                "Penalty for a mistake, C", [0.1, 1, 10, 100], "penalty", 1, width=300
             )
-            penalty = st.select_slider(
-                "Penalty for a mistake, C",
-                [0.1, 1, 10, 100],
-                1,
-                key="penalty",
-                bind="query-params",
-                width=300,
-            )
-        plane = kernels.iris() if data == "Iris" else kernels.face_plane(fold)
+        plane = kernels.iris() if data == "iris" else kernels.face_plane(fold)
         for pair in (("linear", "poly"), ("rbf", "sigmoid")):
             markup.side_by_side(
                 *(methods.kernel_regions(plane, kernel, penalty) for kernel in pair)
             )
-markup.next_page("break_it", "make them fail")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from facecore.experiments import published
-from facecore.ui import markup, studies, tables
+from facecore.ui import controls, markup, studies, tables
 
 THESIS = (
     "Kavvadias (2014): people 1 to 10 train and 11 to 15 test, so one photo is 5 points. Its "
@@ -25,7 +25,9 @@ FUSION = (
 )
 
 markup.heading("Published results", "Each study is run again here, then under cross-validation.")
-dpca, svm, cca = markup.tabs("study", "DPCA on Yale", "Kernel SVM on AR", "CCA fusion")
+dpca, svm, cca = controls.tabs(
+    "study", dpca="DPCA on Yale", svm="Kernel SVM on AR", cca="CCA fusion"
+)
 if dpca.open:
     with dpca:
         markup.block(markup.notice(THESIS))

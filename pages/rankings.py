@@ -7,33 +7,31 @@ import streamlit as st
 from facecore.figures import flipbooks, rankings
 from facecore.galleries.task import PERSON
 from facecore.teaching.pictures import PCA
-from facecore.ui import hands_on, markup
+from facecore.ui import controls, hands_on, links, markup
 from facecore.ui.probe import header
 from facecore.ui.settings import current
 
 
 def follow_click(key: str) -> None:
     for point in st.session_state[key].selection.points[-1:]:
-        st.session_state["component"] = int(point["customdata"])
+        links.write(component=int(point["customdata"]))
 
 
 settings = current()
 probe = header("Rankings", settings)
 lesson, fold, cutoff = settings.lesson, probe.fold, settings.cutoff
-orders, effect, walk = markup.tabs(
-    "part", "Two rankings", "What they change", "Walk the hyperplane"
+orders, effect, walk = controls.tabs(
+    "part", orders="Two rankings", effect="What they change", walk="Walk the hyperplane"
 )
 if orders.open:
     with orders:
         charts, (left, right) = st.columns(2, gap="medium"), st.columns([4, 3], gap="medium")
         faces = left.container()
         count = fold.eigenspace(PCA).size
-        chosen = (
-            left.number_input(
-                "Component to look at", 1, count, key="component", bind="query-params", width=200
+        with left:
+            chosen = (
+                controls.number("Component to look at", "component", 1, count, 1, width=200) - 1
             )
-            - 1
-        )
         for column, figure in zip(
             charts, (rankings.rank_against_rank, rankings.weights), strict=True
         ):
@@ -58,10 +56,7 @@ if walk.open:
     with walk:
         names = sorted(set(fold.labels.tolist()))
         # By number, so that a link carries nobody's name.
-        number = st.number_input(
-            "Towards class", 1, len(names), len(names), key="class", bind="query-params", width=200
-        )
+        number = controls.number("Towards class", "class", 1, len(names), len(names), width=200)
         hands_on.flipbook(flipbooks.walk(fold, probe.image, names[number - 1]), "walk")
         if settings.label == PERSON and settings.source == "orl":
             st.caption("Set the task to expression or glasses to add a smile or take glasses off.")
-markup.next_page("face_space", "where does the probe land?")

@@ -6,7 +6,7 @@ from facecore.errors import DeclinedError
 from facecore.figures import matching, rankings, spectrum
 from facecore.galleries.task import PERSON
 from facecore.training.threshold import STRANGERS_NAMED
-from facecore.ui import cards, editing, markup, uploads
+from facecore.ui import cards, controls, editing, markup, uploads
 from facecore.ui.probe import header
 from facecore.ui.settings import current
 
@@ -21,23 +21,18 @@ strip, verdicts, actions = st.container(gap="xsmall"), st.container(gap="xsmall"
 passing = None
 threshold = None
 if settings.label == PERSON:
-    threshold = st.expander(
-        "Known or unknown? See and move the threshold",
-        key="why",
-        on_change="rerun",
-        bind="query-params",
-    )
-    percent = threshold.slider(
-        "Threshold: held-out strangers let through",
-        0,
-        100,
-        DEFAULT,
-        format="%d%%",
-        key="strangers",
-        bind="query-params",
-        help="The default aims to name at most 5% of real strangers, and is stricter still for "
-        "people that you add. Any other value applies to everyone.",
-    )
+    threshold = controls.expander("Known or unknown? See and move the threshold", "why")
+    with threshold:
+        percent = controls.slider(
+            "Threshold: held-out strangers let through",
+            "strangers",
+            0,
+            100,
+            DEFAULT,
+            format="%d%%",
+            help="The default aims to name at most 5% of real strangers, and is stricter still for "
+            "people that you add. Any other value applies to everyone.",
+        )
     passing = None if percent == DEFAULT else percent / 100
 
 try:
@@ -68,4 +63,3 @@ markup.side_by_side(
     lesson.exhibit(spectrum.energy, fold, settings.cutoff),
     lesson.exhibit(rankings.weights, fold, settings.cutoff),
 )
-markup.next_page("eigenfaces", "what is an eigenface?")

@@ -13,7 +13,7 @@ from facecore.figures.exhibit import data_uri, montage, signed
 from facecore.figures.flipbooks import Flipbook
 from facecore.figures.spaces import FaceMap, Mixer
 from facecore.imaging.crop import Face
-from facecore.ui import markup
+from facecore.ui import links, markup
 
 WIDGETS = Path(__file__).with_name("widgets")
 SHEET_COLUMNS = 16
@@ -47,6 +47,9 @@ def _draw(name: str, key: str, **data: Any) -> None:
 
 def flipbook(book: Flipbook, key: str) -> None:
     markup.show(book.exhibit)
+    links.numbers(
+        key, [(0, len(book.steps) - 1)], whole=True
+    )  # for the notice; the script reads it
     panels = [
         {"title": p.title, "sheet": _sheet(p.frames), "captions": p.captions} for p in book.panels
     ]
@@ -95,22 +98,14 @@ def number_grids(
     key: str, titles: list[str], default: list[list[int]], *, columns: int, most: int, shaded: bool
 ) -> Floats:
     """Editable tables of numbers from 0 to `most`, one a title, held in the URL."""
-    state, flat = f"{key} values", np.ravel(default).astype(float)
-
-    def keep(text: str) -> None:
-        try:
-            values = np.array(text.split("_"), dtype=float).reshape(flat.shape)
-        except ValueError:
-            return  # a link that was cut short shows the example
-        st.session_state[state] = np.clip(np.nan_to_num(values), 0, most)
+    example = np.ravel(default).astype(float)
 
     def edited() -> None:
-        st.query_params[key] = text = st.session_state[f"grids-{key}"].edit
-        keep(text)
+        typed = st.session_state[f"grids-{key}"].edit
+        links.write(**{key: None if typed == example.tolist() else "_".join(map(str, typed))})
 
-    if state not in st.session_state:
-        keep(st.query_params.get(key, ""))
-    values: Floats = st.session_state.get(state, flat).reshape(len(default), -1)
+    linked = links.numbers(key, [(0, most)] * len(example))
+    values: Floats = np.array(linked or example).reshape(len(default), -1)
     data = {"titles": titles, "values": values.tolist(), "example": default}
     data |= {"columns": columns, "most": most, "shaded": shaded}
     _component("grids")(key=f"grids-{key}", data=data, on_edit_change=edited)

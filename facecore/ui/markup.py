@@ -11,6 +11,7 @@ import streamlit as st
 from facecore.arrays import Floats
 from facecore.figures.exhibit import Exhibit, Tile, data_uri
 from facecore.paths import APP_ROOT
+from facecore.ui import links
 
 
 def plain(text: str) -> str:
@@ -28,8 +29,10 @@ def page(name: str) -> Path:
     return APP_ROOT / "pages" / f"{name}.py"
 
 
-def next_page(name: str, label: str) -> None:
-    st.page_link(page(name), label=f"Next: {label}", icon=":material/arrow_forward:")
+def link(name: str, label: str, *, icon: str | None = None, **values: object) -> None:
+    """Link to a page, with the shared settings and any further `values`. None removes one."""
+    query = {k: links.spelled(v) for k, v in {**links.shared(), **values}.items() if v is not None}
+    st.page_link(page(name), label=label, icon=icon, query_params=query)
 
 
 def tabs(key: str, *labels: str) -> Sequence[Any]:
@@ -60,11 +63,24 @@ def heading(title: str, text: str) -> None:
         block(notice(text))
 
 
-def show(exhibit: Exhibit, style: str = "tiles", *, export: str = "png", **chart: Any) -> None:
-    """Draw the title with its formula at hand, the sentence, then the pictures or the chart."""
+def show(
+    exhibit: Exhibit,
+    style: str = "tiles",
+    *,
+    export: str = "png",
+    brief: bool = False,
+    **chart: Any,
+) -> None:
+    """Draw the title with its formula at hand, the sentence, then the pictures or the chart.
+
+    `brief` puts the sentence away with the formula. Other keywords go to `st.plotly_chart`.
+    """
     with st.container(gap="xsmall"):
-        st.header(plain(exhibit.title), help=exhibit.formula, anchor=False)
-        block(notice(exhibit.notice), tiles(exhibit.tiles, style) if exhibit.tiles else "")
+        hint = f"{plain(exhibit.notice)}\n\n" * brief + exhibit.formula
+        st.header(plain(exhibit.title), help=hint, anchor=False)
+        words = "" if brief else notice(exhibit.notice)
+        if words or exhibit.tiles:
+            block(words, tiles(exhibit.tiles, style) if exhibit.tiles else "")
         if exhibit.chart is not None:
             picture = {
                 "format": export,

@@ -15,7 +15,7 @@ from facecore.galleries.orl import orl_frames
 from facecore.imaging.alter import simulate_lighting
 from facecore.memo import Memo
 from facecore.training.fold import Fold
-from facecore.ui import markup, uploads
+from facecore.ui import controls, markup, uploads
 from facecore.ui.settings import Settings
 from facecore.ui.uploads import Files, Upload
 
@@ -47,13 +47,12 @@ def header(title: str, settings: Settings) -> Probe:
         markup.heading(title, settings.subject)
         if upload is None and len(lesson.samples):
             st.markdown("Sample", width="content")
-            number = st.number_input(
+            number = controls.number(
                 "Sample",
+                "sample",
                 1,
                 len(lesson.samples),
                 min(OPENING_SAMPLE, len(lesson.samples)),
-                key="sample",
-                bind="query-params",
                 width=130,
                 label_visibility="collapsed",
             )
@@ -73,7 +72,7 @@ def header(title: str, settings: Settings) -> Probe:
     if upload is None:
         if not len(lesson.samples):
             raise FacecoreError("This gallery has no photo to spare as a sample. Upload one.")
-        return _sample(settings, int(lesson.samples[min(number, len(lesson.samples)) - 1]))
+        return _sample(settings, int(lesson.samples[number - 1]))
     image, photo = (
         upload.crop(gallery),
         Tile(upload.preview(gallery), "Your photo", upload.name[-24:]),

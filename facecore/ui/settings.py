@@ -1,6 +1,6 @@
-"""The sidebar that every page shares. Each choice is held in the URL."""
+"""The settings that the pages share, and their controls in the sidebar."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,16 +11,21 @@ from facecore.galleries.gallery import SIMULATED, Gallery
 from facecore.galleries.task import PERSON
 from facecore.recipe import PRESETS, TITLES, Recipe
 from facecore.teaching.lesson import Lesson
-from facecore.ui import shelf
+from facecore.ui import controls, links, shelf
 from facecore.ui.cache import own_lesson, shared_lesson
+from facecore.ui.controls import Options
 from facecore.ui.markup import plain
 
-FRONT = {"pca": "PCA", "pca90": "90% PCA", "dpca": "DPCA", "more": "More"}
+FRONT = {"pca": "PCA", "pca90": "90% PCA", "dpca": "DPCA"}
+DEFAULT_METHOD = "dpca"
+# A change of task or gallery removes these from the address: they would point at something else.
+OF_A_TASK = ("sample", "cell", "class", "towards", "split")
+OF_A_GALLERY = ("task", "keep", "component", *OF_A_TASK)
 VERDICTS = ("pca", "pca90", "dpca", "best")
 OTHERS = {name: TITLES[name] for name in PRESETS if name not in FRONT} | {
     "custom": "Your own recipe"
 }
-# Any other label was named by a visitor, and stays out of links.
+# Any other label was named by a visitor, and goes into links by its number.
 PUBLIC_LABELS = {
     PERSON,
     "expression",
@@ -81,57 +86,48 @@ def current() -> Settings:
     return settings
 
 
-def choose(label: str, options: Mapping[str, str], key: str, default: str = "", **more: Any) -> str:
-    """A list of named options, held in the URL."""
-    index = list(options).index(default) if default else 0
-    more.setdefault("bind", "query-params")
-    chosen = st.selectbox(label, list(options), index, lambda name: options[name], key=key, **more)
-    return str(chosen)
+choose = controls.select
 
 
-def draw() -> None:
-    if "next gallery" in st.session_state:
-        st.session_state["gallery"] = st.session_state.pop("next gallery")
-    source = choose("Gallery", shelf.titles(), "gallery")
+def draw(shown: Collection[str]) -> None:
+    """Read every setting from the address, and draw the controls of those in `shown`."""
+
+    def pick(label: str, options: Options, key: str, **more: Any) -> str:
+        if key in shown:
+            return controls.select(label, options, key, **more)
+        return links.choice(key, options)
+
+    source = pick("Gallery", shelf.titles(), "gallery", clears=OF_A_GALLERY)
     gallery = shelf.open_gallery(source)
-    labels = {
-        name: gallery.label_title(name) if gallery.notes.get(name) == SIMULATED else name
-        for name in gallery.label_names or [PERSON]
+    names = gallery.label_names or [PERSON]
+    labels = {name if name in PUBLIC_LABELS else f"label{n}": name for n, name in enumerate(names)}
+    titles = {
+        key: gallery.label_title(name) if gallery.notes.get(name) == SIMULATED else name
+        for key, name in labels.items()
     }
-    if set(labels) <= PUBLIC_LABELS:
-        label = choose("Task", labels, "task", help="The label to recognise.")
-    else:
-        label = choose("Task", labels, "own task", bind=None)
+    label = labels[pick("Task", titles, "task", help="What to recognise.", clears=OF_A_TASK)]
 
-    method = st.segmented_control(
-        "Method",
-        list(FRONT),
-        default="dpca",
-        required=True,
-        format_func=lambda name: FRONT[name],
-        key="method",
-        bind="query-params",
-        width="stretch",
-        size="small",
-        help="PCA keeps every component, 90% PCA those with the most variance, and DPCA those "
-        "that an SVM finds most useful.",
-    )
-    method = choose("Other method", OTHERS, "other") if method == "more" else str(method)
-    custom = _custom_recipe() if method == "custom" else None
-    cutoff = st.slider(
-        "Cut-off",
-        50,
-        99,
-        90,
-        format="%d%%",
-        key="cutoff",
-        bind="query-params",
-        help="The share of the variance (90% PCA) or of the SVM weight (DPCA) to keep.",
-    )
-    distance = choose("Distance", recipes.DISTANCES, "distance", help="Best always uses cosine.")
+    method = links.choice("method", FRONT | OTHERS, DEFAULT_METHOD)
+    custom = None
+    if "method" in shown:
+        _method_buttons(method)
+        custom = _custom_recipe() if method == "custom" else None
+    cutoff = links.read("cutoff", _percent, 90)
+    if "cutoff" in shown:
+        st.slider(
+            "Cut-off",
+            50,
+            99,
+            format="%d%%",
+            help="The share of the variance (90% PCA) or of the SVM weight (DPCA) to keep.",
+            **controls.bound("cutoff", cutoff, 0.9, lambda percent: percent / 100),
+        )
+    distance = pick("Distance", recipes.DISTANCES, "distance", help="Best always uses cosine.")
     st.session_state["settings"] = Settings(
         source, gallery, label, method, cutoff / 100, distance, custom
     )
+    if not shown:
+        return
 
     with st.container():
         for name, mine in shelf.own().items():
@@ -147,6 +143,41 @@ def draw() -> None:
     )
 
 
+def _percent(text: str) -> int:
+    """Read a share as the command takes it, or as a percentage."""
+    try:
+        return round(100 * links.number_in(text, 0.5, 0.99))
+    except ValueError:
+        return round(links.number_in(text.removesuffix("%"), 50, 99))
+
+
+def _method_buttons(method: str) -> None:
+    def named(button: str) -> str:
+        return next(iter(OTHERS)) if button == "more" else button
+
+    buttons = FRONT | {"more": "More"}
+    st.segmented_control(
+        "Method",
+        list(buttons),
+        required=True,
+        format_func=lambda name: buttons[name],
+        width="stretch",
+        size="small",
+        help="PCA keeps every component, 90% PCA those with the most variance, and DPCA those "
+        "that an SVM finds most useful.",
+        **controls.bound("method", method if method in FRONT else "more", DEFAULT_METHOD, named),
+    )
+    if method in OTHERS:
+        st.session_state["other"] = method
+        st.selectbox(
+            "Other method",
+            list(OTHERS),
+            format_func=lambda name: OTHERS[name],
+            key="other",
+            on_change=lambda: links.write(method=st.session_state["other"]),
+        )
+
+
 def _custom_recipe() -> Recipe:
     parts: dict[str, Any] = {
         "light": choose("Light", recipes.LIGHTS, "light"),
@@ -158,16 +189,12 @@ def _custom_recipe() -> Recipe:
     if parts["subspace"] == "pca":
         parts["selection"] = choose("Components chosen by", recipes.SELECTIONS, "selection")
         if parts["selection"] == "drop-first":
-            parts["skip"] = st.number_input("Drop", 1, 50, 3, key="skip", bind="query-params")
+            parts["skip"] = controls.number("Drop", "skip", 1, 50, 3)
     if parts["subspace"] not in recipes.UNCOUNTED:
         label = "Components (0 is automatic)"
-        parts["components"] = (
-            st.number_input(label, 0, 5000, key="components", bind="query-params") or None
-        )
+        parts["components"] = controls.number(label, "components", 0, 5000, 0) or None
     if parts["subspace"] != "vote":
         parts["classifier"] = choose("Classifier", recipes.CLASSIFIERS, "classifier")
         if parts["classifier"] == "nearest":
-            parts["neighbours"] = st.number_input(
-                "Neighbours", 1, 25, key="neighbours", bind="query-params"
-            )
+            parts["neighbours"] = controls.number("Neighbours", "neighbours", 1, 25, 1)
     return Recipe(**parts)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from facecore.galleries.downloads import GALLERY_SETS, SETS
 from facecore.galleries.gallery import Gallery
+from facecore.ui import links
 from facecore.ui.cache import public_gallery
 
 
@@ -38,8 +39,8 @@ def open_gallery(name: str) -> Gallery:
 
 
 def switch_to(name: str) -> None:
-    """Takes effect on the next run: a control cannot be set once it is drawn."""
-    st.session_state["next gallery"] = name
+    """Takes effect on the next run."""
+    links.write(gallery=name, task=None, sample=None)
 
 
 def add(gallery: Gallery, *, saved: bool = False) -> None:

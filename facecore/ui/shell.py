@@ -1,44 +1,32 @@
-"""The frame round every page: navigation, shared controls and errors."""
+"""The frame round every page: the top bar, shared controls and errors."""
+
+from typing import Any
 
 import streamlit as st
 
 from facecore.errors import FacecoreError
 from facecore.paths import ASSETS
-from facecore.ui import cache, markup, settings
-
-PAGES = {
-    "": [("recognise", "Recognise", "face"), ("gallery", "Gallery", "photo_library")],
-    "How it works": [
-        ("eigenfaces", "Eigenfaces", "blur_on"),
-        ("rankings", "Rankings", "leaderboard"),
-        ("face_space", "Face space", "scatter_plot"),
-        ("by_hand", "By hand", "calculate"),
-        ("other_methods", "Other methods", "category"),
-    ],
-    "Experiments": [
-        ("break_it", "Break it", "broken_image"),
-        ("compare", "Compare", "table_chart"),
-        ("published", "Published results", "menu_book"),
-    ],
-}
+from facecore.ui import cache, links, markup, places, settings
 
 # A Material icon here would be fetched from Google.
 st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=300)
-page = st.navigation(
-    {
-        section: [
-            st.Page(markup.page(file), title=title, icon=f":material/{icon}:")
-            for file, title, icon in pages
-        ]
-        for section, pages in PAGES.items()
-    },
-    position="top",
-)
+place, page = places.route()
 st.html(ASSETS / "style.css")
+bar = st.container(horizontal=True, wrap=False, vertical_alignment="center", gap=None, key="bar")
+links.begin(st.container(gap="xsmall", key="refusals"))
+panel: Any = st.sidebar
+if links.flag("projector"):
+    st.html(ASSETS / "projector.css")
+    panel = bar.popover("Settings", type="tertiary") if place.controls else panel
 try:
-    with st.sidebar:
-        settings.draw()
+    try:
+        with panel:
+            settings.draw(place.controls)
+    finally:  # after the settings, so that its links leave out any that were refused
+        places.draw_bar(bar, place)
     page.run()
 except FacecoreError as error:
     st.warning(markup.plain(str(error)), icon=":material/info:")
+with st.container(key="extra-next"):
+    places.draw_next(place)
 cache.make_room()

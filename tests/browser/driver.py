@@ -9,6 +9,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import expect
 
 QUIET = [
@@ -18,6 +19,7 @@ QUIET = [
     "--disable-quic",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+LAPTOP, PHONE = (1366, 768), (390, 844)
 CAMERA = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
 expect.set_options(timeout=20_000)
 
@@ -54,9 +56,20 @@ def serve(cache, command=("facecore", "app"), cwd=None, **environment):
         assert not list(Path(elsewhere).iterdir()), "the app wrote into its working folder"
 
 
+def film(frames, path):
+    """Write grey or RGB arrays as a film, and return the flag that plays it to the camera."""
+    with path.open("wb") as file:
+        for frame in frames:
+            Image.fromarray(frame).convert("RGB").save(file, "JPEG", quality=92)
+    return f"--use-file-for-fake-video-capture={path}"
+
+
 class Visitor:
-    def __init__(self, browser, address, size=(1366, 768), **options):
-        self.address = address
+    def __init__(self, browser, address, size=LAPTOP, **options):
+        """At the size PHONE, the visitor has a touch screen and no mouse."""
+        self.address, self.touches = address, size == PHONE
+        if self.touches:
+            options = {"has_touch": True, "is_mobile": True, **options}
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]}, **options
         )
@@ -89,14 +102,39 @@ class Visitor:
         assert self.page.get_by_test_id("stException").count() == 0
         return self
 
-    def click(self, name, role="button"):
-        self.page.get_by_role(role, name=name).first.click()
+    @property
+    def link(self):
+        return self.page.url.removeprefix(f"{self.address}/")
+
+    def back(self):
+        self.page.go_back()
         return self.settle()
 
-    def go(self, title, section=None):
-        if section:
-            self.page.get_by_role("button", name=section).first.click()
-        self.page.get_by_role("menuitem" if section else "link", name=title).first.click()
+    def forward(self):
+        self.page.go_forward()
+        return self.settle()
+
+    def reload(self):
+        return self.open(self.link)
+
+    def tap(self, target):
+        """Press the middle of something, with a finger or the mouse, whatever lies over it."""
+        target.scroll_into_view_if_needed()
+        box = target.bounding_box()
+        place = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        (self.page.touchscreen.tap if self.touches else self.page.mouse.click)(*place)
+        return self.settle()
+
+    def click(self, name, role="button"):
+        target = self.page.get_by_role(role, name=name).first
+        target.tap() if self.touches else target.click()
+        return self.settle()
+
+    def go(self, title):
+        link = self.page.get_by_role("link", name=title, exact=True)
+        if not link.count():
+            self.page.locator(".st-key-bar").get_by_role("button", name="More").click()
+        link.first.click()
         expect(self.page.locator("h1")).to_have_text(title)
         return self.settle()
 

@@ -50,7 +50,7 @@ def test_every_view_works_on_two_people(arrive, frames, photos):
     visitor.sees("too small to calibrate")
     for section in ("How it works", "Experiments"):
         for title in set(PAGES[section]) - {"By hand", "Published results"}:
-            for _ in each_tab(visitor.go(title, section)):
+            for _ in each_tab(visitor.go(title)):
                 assert not re.search(
                     r"\b(nan|inf)\b", visitor.page.get_by_test_id("stMain").inner_text()
                 )

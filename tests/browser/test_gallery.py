@@ -85,7 +85,7 @@ def test_names_are_shown_as_typed(arrive, frames):
     visitor.sees("10 photos as ![z](y).")
     visitor.click("Undo").go("Recognise").hears("_ann_")
     visitor.sees("**who**")
-    visitor.go("Rankings", "How it works").click("What they change", "tab")
+    visitor.go("Rankings").click("What they change", "tab")
     expect(visitor.page.locator(".legend").first.locator(".legendtext")).to_have_text(list(NAMES))
     assert "who" not in visitor.page.url
 
@@ -99,4 +99,4 @@ def test_a_download_fails_helpfully_then_works(arrive, offered, data):
     offered["Yale_64x64.mat"] = (data / "Yale_64x64.mat").read_bytes()
     button.click()
     visitor.sees("165 photos at 64×64")
-    visitor.go("Published results", "Experiments").sees("Published 65, ours 65")
+    visitor.go("Published results").sees("Published 65, ours 65")

@@ -41,13 +41,13 @@ def test_upload_change_settings_change_page_and_return(arrive, orl, people, fram
     visitor = arrive().open().upload({"subject01.happy": photo})
     visitor.hears("s13")
     visitor.method("90% PCA").choose("Distance", "Manhattan")
-    visitor.go("Eigenfaces", "How it works").go("Recognise")
+    visitor.go("Eigenfaces").go("Recognise")
     crop = orl.framing.cut(decode(photo), orl.locate(decode(photo))[0])
     expected = recognise(Fold(people), Recipe(selection="energy", distance="manhattan"), crop)
     chosen = visitor.page.locator(".card.chosen")
     expect(chosen).to_contain_text("90% PCA")
     expect(chosen.locator(".five small")).to_have_text([number(d) for d in expected.distances])
-    assert "distance=Manhattan" in visitor.page.url
+    assert "distance=manhattan" in visitor.page.url
     # A bad file loses nothing.
     visitor.upload({"_cut_.jpg": photo[:800]}).sees("_cut_.jpg: the image is damaged")
     visitor.hears("s13")

@@ -14,7 +14,27 @@ function mount({ parentElement, data }, build) {
   const root = el("div", { className: "piece", signature });
   parentElement.append((parentElement.piece = root));
   build(root);
+  if (data.key) addEventListener("popstate", function rewind() {
+    removeEventListener("popstate", rewind);
+    if (!root.isConnected) return;
+    root.signature = null;
+    mount({ parentElement, data }, build);
+  });
 }
+
+// Positions go into the address with no word to the server, so Streamlit's next entry on the same
+// page would lack them. They are put back into it here.
+const positions = (window.facecorePositions ??= (() => {
+  const moved = new Map(), push = history.pushState.bind(history);
+  history.pushState = (state, unused, address) => {
+    const url = new URL(address, location.href);
+    if (url.pathname !== location.pathname) moved.clear();
+    moved.forEach((text, key) => url.searchParams.set(key, text));
+    push(state, unused, url);
+  };
+  addEventListener("popstate", () => moved.clear());
+  return moved;
+})());
 
 function fromLink(key) {
   const numbers = new URLSearchParams(location.search).get(key)?.split("_").map(Number);
@@ -23,7 +43,8 @@ function fromLink(key) {
 
 function toLink(key, numbers) {
   const url = new URL(location.href);
-  url.searchParams.set(key, numbers.map((n) => +n.toFixed(2)).join("_"));
+  positions.set(key, numbers.map((n) => +n.toFixed(2)).join("_"));
+  url.searchParams.set(key, positions.get(key));
   history.replaceState(history.state, "", url);
 }
 

@@ -6,7 +6,7 @@ export default (component) => mount(component, async (root) => {
   const captions = panels.map(() => el("small"));
   const last = steps.length - 1;
   const remember = () => toLink(key, [+input.value]);
-  const { input, say, row } = slider(label, 0, last, 1, fromLink(key)?.[0] ?? start, draw, remember);
+  const { input, say, row } = slider(label, 0, last, 1, steps[fromLink(key)] === undefined ? start : fromLink(key)[0], draw, remember);
 
   function draw() {
     const step = +input.value;

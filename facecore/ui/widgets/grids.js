@@ -19,7 +19,7 @@ export default ({ parentElement, data: { values, ...data }, setTriggerValue }) =
     function send() {
       inputs.forEach((input) => (input.value = read(input)));
       shade();
-      setTriggerValue("edit", inputs.map(read).join("_"));
+      setTriggerValue("edit", inputs.map(read));
     }
     function reset() {
       example.flat().forEach((value, n) => (inputs[n].value = value));
@@ -30,6 +30,13 @@ export default ({ parentElement, data: { values, ...data }, setTriggerValue }) =
       el("div", { className: "grid", style: `grid-template-columns: repeat(${columns}, auto)` }, ...cells),
       el("figcaption", {}, titles[g])));
     root.append(el("div", { className: "controls" }, ...figures, el("button", { onclick: reset }, "Reset")));
-    shade();
+    // Only what changed, so that a number being typed is left alone.
+    let shown = values.flat();
+    root.show = (numbers) => {
+      numbers.forEach((value, n) => value !== shown[n] && (inputs[n].value = value));
+      shown = numbers;
+      shade();
+    };
   });
+  parentElement.piece.show(values.flat());
 };

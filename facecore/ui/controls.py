@@ -1,0 +1,103 @@
+"""Controls that show a value of the address, and write to it. `key` is its name there.
+
+Further keywords go to the Streamlit widget.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from facecore.ui import links
+
+Options = Mapping[str, str]  # a name, as in links and the command, and its title
+
+
+def bound(
+    key: str,
+    shown: object,
+    default: object,
+    spell: Callable[[Any], object] = lambda value: value,
+    clears: Sequence[str] = (),
+) -> dict[str, Any]:
+    """The keywords that make a widget show `shown`, and put a change in the address.
+
+    A change also removes the keys in `clears`, whose meaning depended on the old value.
+    """
+
+    def changed() -> None:
+        value = spell(st.session_state[key])
+        links.write(**dict.fromkeys(clears), **{key: None if value == default else value})
+
+    if st.session_state.get(key) != shown:
+        st.session_state[key] = shown
+    return {"key": key, "on_change": changed}
+
+
+def _one_of(
+    widget: Callable[..., Any], label: str, options: Options, key: str, default: str, **more: Any
+) -> str:
+    default = default or next(iter(options))
+    chosen = links.choice(key, options, default)
+    binding = bound(key, chosen, default, clears=more.pop("clears", ()))
+    widget(label, list(options), format_func=options.get, **binding, **more)
+    return chosen
+
+
+def select(label: str, options: Options, key: str, default: str = "", **more: Any) -> str:
+    return _one_of(st.selectbox, label, options, key, default, **more)
+
+
+def buttons(label: str, options: Options, key: str, default: str = "", **more: Any) -> str:
+    return _one_of(st.segmented_control, label, options, key, default, required=True, **more)
+
+
+def several(
+    label: str, options: Options, key: str, default: Sequence[str], **more: Any
+) -> list[str]:
+    chosen = links.choices(key, options, default)
+    binding = bound(key, chosen, list(default))
+    st.multiselect(label, list(options), format_func=options.__getitem__, **binding, **more)
+    return chosen
+
+
+def steps(label: str, values: Sequence[float], key: str, default: float, **more: Any) -> float:
+    def parse(text: str) -> float:
+        value = links.number_in(text, values[0], values[-1])
+        if value not in values:
+            raise ValueError(f"the choices here are {', '.join(map(str, values))}.")
+        return values[values.index(value)]
+
+    chosen = links.read(key, parse, default)
+    st.select_slider(label, values, **bound(key, chosen, default), **more)
+    return chosen
+
+
+def number(label: str, key: str, low: int, high: int, default: int, **more: Any) -> int:
+    chosen = links.whole(key, low, high, default)
+    st.number_input(label, low, high, **bound(key, chosen, default), **more)
+    return chosen
+
+
+def slider(label: str, key: str, low: int, high: int, default: int, **more: Any) -> int:
+    chosen = links.whole(key, low, high, default)
+    st.slider(label, low, high, **bound(key, chosen, default), **more)
+    return chosen
+
+
+def switch(label: str, key: str, **more: Any) -> bool:
+    on = links.flag(key)
+    st.toggle(label, **bound(key, on, False), **more)
+    return on
+
+
+def expander(label: str, key: str, **more: Any) -> Any:
+    """Draw its content only if it is `open`."""
+    return st.expander(label, **bound(key, links.flag(key), False), **more)
+
+
+def tabs(key: str, /, **titles: str) -> Sequence[Any]:
+    """Draw only the tab that is `open`."""
+    names, first = {title: name for name, title in titles.items()}, next(iter(titles))
+    binding = bound(key, titles[links.choice(key, titles)], first, names.__getitem__)
+    return st.tabs(list(names), **binding)
