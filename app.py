@@ -2,7 +2,8 @@
 
 import streamlit as st
 
+from facecore.ui import inbox
 from facecore.ui.server import SHELL, lifespan
 
 # With a plain script here, a link straight to a page would skip the shared controls.
-app = st.App(SHELL, lifespan=lifespan)
+app = st.App(SHELL, lifespan=lifespan, routes=[inbox.ROUTE])

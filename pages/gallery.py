@@ -29,7 +29,9 @@ if browse.open:
         editing.browse(settings)
 if add.open:
     with add:
-        editing.add_photos(settings)
+        editing.teach(settings)
+        if person := editing.just_learnt(gallery):
+            markup.block(markup.notice(f"Added as {person.name}:"), editing.kept_photos(person))
 if bring.open:
     with bring:
         importing.import_set()

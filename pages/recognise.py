@@ -53,7 +53,8 @@ if probe.upload:
     with actions.container(horizontal=True, vertical_alignment="center"):
         uploads.pick_face(probe.upload, settings.gallery)
         uploads.crop_button(probe.upload, settings.gallery)
-        editing.add_probe(settings, probe.upload)
+    with actions:
+        editing.teach(settings, probe.upload)
 if threshold and threshold.open:
     with threshold:
         markup.show(matching.threshold(fold, recipe, name, probe.image, verdict))

@@ -16,7 +16,7 @@ from facecore.experiments.splits import default_split
 from facecore.figures.results import worst_cell
 from facecore.galleries.task import PERSON
 from facecore.recipe import DISTANCES, PRESETS, TITLES, Recipe
-from facecore.ui import shelf
+from facecore.ui import galleries
 from facecore.ui.progress import progress_bar
 from facecore.ui.settings import Settings, choose
 from facecore.ui.tables import Grid
@@ -162,7 +162,7 @@ def chosen_cell(result: Result) -> tuple[int, int]:
 
 def code(plan: Plan, results: Iterable[Result | DeclinedError], shows: str) -> None:
     settings = plan.settings
-    is_own = settings.source in shelf.own()
+    is_own = galleries.is_own(settings.source)
     recipes = [result.recipe for result in results if isinstance(result, Result)]
     with st.expander("Python that reproduces this"):
         if is_own:

@@ -1,5 +1,7 @@
-"""The Gallery page's controls for looking at and changing a gallery."""
+"""The controls for looking at and changing a gallery."""
 
+import re
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -8,49 +10,68 @@ from facecore.figures.exhibit import Tile
 from facecore.galleries import storage
 from facecore.galleries.gallery import Gallery, clean
 from facecore.galleries.task import PERSON
-from facecore.ui import markup, shelf, uploads
+from facecore.ui import galleries, markup
+from facecore.ui.enrolment import LONGEST_NAME, Enrolled, enrol
 from facecore.ui.settings import Settings
-from facecore.ui.uploads import Files, Upload
+from facecore.ui.uploads import Upload
 from facecore.words import counted
 
-PAGE_SIZE, MOST_STAGED = 120, 40
+PAGE_SIZE = 120
+
+
+def file_name(gallery: Gallery) -> str:
+    """The gallery's title, less what a file system would refuse."""
+    stem = clean(re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", gallery.title))[:60].strip(". ")
+    return f"{stem or 'gallery'}{storage.SUFFIX}"
 
 
 def toolbar(settings: Settings) -> None:
-    gallery, mine = settings.gallery, shelf.own().get(settings.source)
-
-    def saved() -> None:
-        if mine:
-            mine.saved = gallery.digest
-
-    unsaved = bool(mine and mine.unsaved)
-    if mine:
-        st.badge(
-            "Unsaved" if unsaved else "No unsaved changes", color="orange" if unsaved else "green"
-        )
+    gallery, mine = settings.gallery, galleries.own()
+    for label, steps, act in (
+        ("Undo", mine.done, galleries.undo),
+        ("Redo", mine.undone, galleries.redo),
+    ):
+        if steps:
+            step = markup.plain(steps[-1].description)
+            st.button(label, icon=f":material/{label.lower()}:", help=step, on_click=act)
+    # A page cannot tell whether a download was kept, so nothing here ever counts as saved.
     st.download_button(
-        "Save gallery",
+        "Save as a file",
         partial(storage.to_bytes, gallery),
-        f"gallery{storage.SUFFIX}",
+        file_name(gallery),
         "application/octet-stream",
-        on_click=saved,
-        type="primary" if unsaved else "secondary",
+        on_click="ignore",
         icon=":material/download:",
         disabled=not len(gallery),
     )
-    if mine and mine.previous is not None and st.button("Undo", icon=":material/undo:"):
-        mine.gallery, mine.previous = mine.previous, None
-        st.rerun()
-    st.button(
-        "New empty gallery", icon=":material/add:", on_click=shelf.add, args=(Gallery.empty(),)
+    if galleries.is_own(settings.source):
+        if st.button("Rename gallery", icon=":material/edit:"):
+            _rename_gallery(settings)
+        if st.button("Close gallery", icon=":material/close:"):
+            _close_gallery(settings)
+    empty = Gallery.empty("My faces")
+    st.button("New gallery", icon=":material/add:", on_click=galleries.add, args=(empty,))
+
+
+@st.dialog("Rename the gallery")
+def _rename_gallery(settings: Settings) -> None:
+    with st.form("rename gallery", border=False):
+        title = clean(st.text_input("Gallery name", settings.gallery.title, max_chars=80))
+        if st.form_submit_button("Use this name", type="primary") and title:
+            renamed = replace(settings.gallery, title=title)
+            galleries.update(settings.source, renamed, f"Renamed the gallery to {title}.")
+
+
+@st.dialog("Close the gallery")
+def _close_gallery(settings: Settings) -> None:
+    markup.block(
+        markup.notice(
+            f"This removes {settings.gallery.title} from this browser. Undo brings it back until "
+            "you leave or reload the page. To keep it for later, save it as a file first."
+        )
     )
-    if (
-        mine
-        and not unsaved
-        and st.button("Close", help="Let this gallery go. It has no unsaved work.")
-    ):
-        del shelf.own()[settings.source]
-        shelf.switch_to("orl")
+    if st.button("Close it", type="primary"):
+        galleries.close(settings.source)
         st.rerun()
 
 
@@ -60,13 +81,14 @@ def browse(settings: Settings) -> None:
     if not classes:
         st.info("This gallery is empty. Add photos, or import a set.")
         return
+    kind = "person" if label == PERSON else "class"
     names = {name: f"{name or '(no label)'} · {len(members)}" for name, members in classes.items()}
     name = st.selectbox(
-        "Open a class to see, rename, relabel or remove its photos",
+        f"Open a {kind} to see, rename, label or remove photos",
         list(classes),
         None,
         lambda name: names[name],
-        placeholder=f"All {len(set(classes) - {''})} classes",
+        placeholder=f"All {len(set(classes) - {''})}",
         width=480,
     )
     members = [at[0] for at in classes.values()] if name is None else classes[name]
@@ -83,109 +105,83 @@ def browse(settings: Settings) -> None:
             tiles.append(Tile(image, photo.name, "" if photo.found else "no face found"))
     markup.block(markup.tiles(tiles))
     if name is not None:
-        _edit_class(settings, classes[name], members)
+        _edit_class(settings, name, classes[name], members)
 
 
-def _edit_class(settings: Settings, everyone: list[int], shown: list[int]) -> None:
+def _edit_class(settings: Settings, name: str, everyone: list[int], shown: list[int]) -> None:
     gallery = settings.gallery
+    key = f"{gallery.digest} {shown[0]}"  # so that an edit empties these controls
     chosen = (
         st.multiselect(
             "Photos to change",
             shown,
             format_func=lambda at: gallery.photos[at].name,
-            placeholder=f"All {len(everyone)}, which renames or removes the class",
-            key=f"chosen {gallery.digest} {shown[0]}",
+            placeholder=f"All {len(everyone)}",
+            key=f"chosen {key}",
         )
         or everyone
     )
     photos = counted(len(chosen), "photo")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        value = st.text_input("New name", width=300)
-        if st.button("Rename" if chosen is everyone else "Relabel"):
-            if clean(value):
-                edited = gallery.relabel(chosen, settings.label, value)
-                shelf.update(settings.source, edited, f"Labelled {photos} as {value}.")
-            st.error("Type the new name first.")
-        if st.button(f"Remove {len(chosen)}", icon=":material/delete:"):
-            shelf.update(settings.source, gallery.remove(chosen), f"Removed {photos}.")
-
-
-def add_photos(settings: Settings) -> None:
-    gallery = settings.gallery
-    staged: list[Upload] = st.session_state.setdefault("staged", [])
-
-    def stage(files: Files) -> None:
-        room = MOST_STAGED - len(staged)
-        staged.extend(uploads.decode_all(files[:room]))
-        if len(files) > room:
-            st.session_state["upload errors"].append(
-                f"Left out {counted(len(files) - room, 'photo')}: {MOST_STAGED} fit here at a "
-                "time. Import takes more."
-            )
-
-    markup.block(markup.notice("Five varied photos work well. Check each crop, then name them."))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        uploads.receive(
-            st.file_uploader,
-            "Photos to add",
-            "adding",
-            stage,
-            accept_multiple_files=True,
-            max_upload_size=50,
-        )
-        uploads.camera("adding-shot", stage)
-    uploads.show_errors()
-    crops = {upload: upload.crop(gallery) for upload in staged}
-    ready = {upload: crop for upload, crop in crops.items() if crop is not None}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
         label = st.selectbox(
             "Label",
-            gallery.label_names or [PERSON],
-            max(0, [*gallery.label_names, settings.label].index(settings.label)),
-            gallery.label_title,
+            list(dict.fromkeys([settings.label, *gallery.label_names])),
+            format_func=gallery.label_title,
             accept_new_options=True,
             width=220,
             help="Type to make a new label, such as gesture.",
+            key=f"label {key}",
         )
-        name = st.text_input("Name or class", key="new name", persist_state="session", width=260)
-        photos = counted(len(ready), "photo")
-        if st.button(f"Add {photos}", type="primary", disabled=not ready):
-            edited = gallery.add(list(ready.values()), {str(label): name})
-            staged[:] = [upload for upload in staged if upload not in ready]
-            shelf.update(settings.source, edited, f"Added {photos} as {name}.")
+        label = clean(label or "") or settings.label
+        value = st.text_input("New name", max_chars=LONGEST_NAME, width=300, key=f"name {key}")
+        renaming = label == settings.label and len(chosen) == len(everyone)
+        if st.button("Rename" if renaming else "Relabel"):
+            taken = _existing(gallery, label, value, besides=name * renaming)
+            edited = gallery.relabel(chosen, label, taken or value)
+            if not clean(value):
+                st.error("Type the new name first.")
+            elif taken and renaming and name:
+                _confirm_merging(settings.source, edited, name, taken)
+            else:
+                galleries.update(settings.source, edited, f"Labelled {photos} as {taken or value}.")
+        if st.button(f"Remove {len(chosen)}", icon=":material/delete:"):
+            galleries.update(settings.source, gallery.remove(chosen), f"Removed {photos}.")
+
+
+def _existing(gallery: Gallery, label: str, name: str, besides: str = "") -> str:
+    """The class that a typed name means, if there is one: ada is Ada."""
+    name, classes = clean(name), [other for other in gallery.classes(label) if other != besides]
+    alike = (other for other in classes if other.casefold() == name.casefold())
+    return name if name in classes else next(alike, "")
+
+
+@st.dialog("Merge the two?")
+def _confirm_merging(source: str, merged: Gallery, old: str, new: str) -> None:
+    markup.block(markup.notice(f"There is already a {new}. The photos of {old} would join theirs."))
     with st.container(horizontal=True):
-        for upload, crop in crops.items():
-            with st.container(border=True, width=250, gap="xsmall"):
-                photo = Tile(upload.preview(gallery), upload.name, "No face found" * (crop is None))
-                markup.block(
-                    markup.tiles(
-                        [photo] if crop is None else [photo, Tile(crop, "Crop")], "tiles large"
-                    )
-                )
-                uploads.pick_face(upload, gallery)
-                uploads.crop_button(upload, gallery)
-                st.button(
-                    "Discard",
-                    key=f"discard-{upload.key}",
-                    on_click=staged.remove,
-                    args=(upload,),
-                    type="tertiary",
-                )
+        if st.button("Merge", type="primary"):
+            galleries.update(source, merged, f"Merged {old} into {new}.")
+        if st.button("Keep them apart"):
+            st.rerun()
 
 
-def add_probe(settings: Settings, upload: Upload) -> None:
-    """Recognise's one-step "add this photo as"."""
-    with (
-        st.form("add probe", border=False, width="content"),
-        st.container(horizontal=True, gap="xsmall"),
-    ):
-        name = st.text_input(
-            "Add this photo as",
-            placeholder="Add this photo as…",
-            label_visibility="collapsed",
-            width=220,
-        )
-        added = st.form_submit_button("Add to gallery", icon=":material/person_add:")
-    if added and (crop := upload.crop(settings.gallery)) is not None:
-        edited = settings.gallery.add([crop], {settings.label: name})
-        shelf.update(settings.source, edited, f"Added as {name}. Now try another photo.")
+def teach(settings: Settings, offered: Upload | None = None) -> None:
+    """Add a person. Whatever the task on show, a name is filed under `person`."""
+    gallery = settings.gallery
+    if person := enrol(gallery, "teach", offered=offered):
+        name = _existing(gallery, PERSON, person.name) or person.name
+        edited = gallery.add(person.crops, {PERSON: name})
+        st.session_state["learnt"] = edited.digest, replace(person, name=name)
+        message = f"Added {counted(len(person.crops), 'photo')} of {name}."
+        galleries.update(settings.source, edited, message, task=None)
+
+
+def just_learnt(gallery: Gallery) -> Enrolled | None:
+    """The person whose photos were the last change to this gallery."""
+    digest, person = st.session_state.get("learnt", ("", None))
+    return person if digest == gallery.digest else None
+
+
+def kept_photos(person: Enrolled) -> str:
+    notes = "".join(map(markup.notice, person.notes))
+    return markup.tiles(map(Tile, person.crops), "tiles kept") + notes

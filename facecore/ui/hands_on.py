@@ -20,12 +20,14 @@ SHEET_COLUMNS = 16
 
 
 @cache
-def _component(name: str) -> Any:
-    common, script, style = (
-        (WIDGETS / file).read_text(encoding="utf-8")
-        for file in ("common.js", f"{name}.js", "widgets.css")
+def component(name: str, *also: str) -> Any:
+    """The piece in widgets/`name`.js, with any other scripts and styles that it needs."""
+    files = ("common.js", "widgets.css", *also, f"{name}.js")
+    script, style = (
+        "".join((WIDGETS / file).read_text("utf-8") for file in files if file.endswith(kind))
+        for kind in (".js", ".css")
     )
-    return st.components.v2.component(f"facecore_{name}", js=common + script, css=style)
+    return st.components.v2.component(f"facecore_{name}", js=script, css=style)
 
 
 def _sheet(images: Pixels) -> dict[str, Any]:
@@ -42,7 +44,7 @@ def _floats(values: Floats) -> str:
 
 def _draw(name: str, key: str, **data: Any) -> None:
     """`key` is also the name under which the piece keeps its position in the URL."""
-    _component(name)(key=f"piece-{key}", data={"key": key, **data})
+    component(name)(key=f"piece-{key}", data={"key": key, **data})
 
 
 def flipbook(book: Flipbook, key: str) -> None:
@@ -87,7 +89,7 @@ def face_map(drawn: FaceMap, components: list[int]) -> None:
 def cropper(uri: str, shape: tuple[int, ...], start: Face, key: str) -> Face | None:
     """Return the square once the visitor accepts it."""
     data = {"uri": uri, "height": shape[0], "width": shape[1], "face": vars(start)}
-    result = _component("cropper")(key=f"cropper-{key}", data=data, on_face_change=lambda: None)
+    result = component("cropper")(key=f"cropper-{key}", data=data, on_face_change=lambda: None)
     if not result.face:
         return None
     x, y, size, tilt = (float(result.face[part]) for part in ("x", "y", "size", "tilt"))
@@ -108,5 +110,5 @@ def number_grids(
     values: Floats = np.array(linked or example).reshape(len(default), -1)
     data = {"titles": titles, "values": values.tolist(), "example": default}
     data |= {"columns": columns, "most": most, "shaded": shaded}
-    _component("grids")(key=f"grids-{key}", data=data, on_edit_change=edited)
+    component("grids")(key=f"grids-{key}", data=data, on_edit_change=edited)
     return values

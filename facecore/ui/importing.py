@@ -4,9 +4,9 @@ import streamlit as st
 
 from facecore.errors import FacecoreError
 from facecore.galleries.downloads import GALLERY_SETS, SETS, download
-from facecore.galleries.importer import SAVED, Report, import_gallery, parse_size
+from facecore.galleries.importer import Report, import_gallery, parse_size
 from facecore.galleries.sources import from_uploads
-from facecore.ui import markup, shelf, uploads
+from facecore.ui import galleries, markup, uploads
 from facecore.ui.progress import progress_bar
 from facecore.ui.uploads import Files
 
@@ -61,7 +61,7 @@ def import_set() -> None:
         st.session_state.update(
             {"import due": False, "import report": (report.summary(gallery), report)}
         )
-        shelf.add(gallery, saved=report.layout == SAVED)
+        galleries.add(gallery)
         st.rerun()
     if "import report" in st.session_state:
         _report(*st.session_state["import report"])
@@ -99,5 +99,5 @@ def research_set(name: str) -> None:
             st.error(markup.plain(str(error)))
             return
         if name in GALLERY_SETS:
-            shelf.switch_to(name)
+            galleries.switch_to(name)
         st.rerun()

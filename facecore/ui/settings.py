@@ -11,16 +11,14 @@ from facecore.galleries.gallery import SIMULATED, Gallery
 from facecore.galleries.task import PERSON
 from facecore.recipe import PRESETS, TITLES, Recipe
 from facecore.teaching.lesson import Lesson
-from facecore.ui import controls, links, shelf
+from facecore.ui import browser_store, controls, galleries, links
 from facecore.ui.cache import own_lesson, shared_lesson
 from facecore.ui.controls import Options
+from facecore.ui.galleries import OF_A_GALLERY, OF_A_TASK
 from facecore.ui.markup import plain
 
 FRONT = {"pca": "PCA", "pca90": "90% PCA", "dpca": "DPCA"}
 DEFAULT_METHOD = "dpca"
-# A change of task or gallery removes these from the address: they would point at something else.
-OF_A_TASK = ("sample", "cell", "class", "towards", "split")
-OF_A_GALLERY = ("task", "keep", "component", *OF_A_TASK)
 VERDICTS = ("pca", "pca90", "dpca", "best")
 OTHERS = {name: TITLES[name] for name in PRESETS if name not in FRONT} | {
     "custom": "Your own recipe"
@@ -49,7 +47,7 @@ class Settings:
 
     @property
     def lesson(self) -> Lesson:
-        find = own_lesson if self.source in shelf.own() else shared_lesson
+        find = own_lesson if galleries.is_own(self.source) else shared_lesson
         return find(self.gallery, self.label)
 
     @property
@@ -97,8 +95,11 @@ def draw(shown: Collection[str]) -> None:
             return controls.select(label, options, key, **more)
         return links.choice(key, options)
 
-    source = pick("Gallery", shelf.titles(), "gallery", clears=OF_A_GALLERY)
-    gallery = shelf.open_gallery(source)
+    sources = galleries.titles()
+    if st.session_state.get("gallery titles") != sources:  # or the box would keep an old title
+        st.session_state.update({"gallery titles": sources, "gallery": None})
+    source = pick("Gallery", sources, "gallery", clears=OF_A_GALLERY)
+    gallery = galleries.open_gallery(source)
     names = gallery.label_names or [PERSON]
     labels = {name if name in PUBLIC_LABELS else f"label{n}": name for n, name in enumerate(names)}
     titles = {
@@ -129,18 +130,10 @@ def draw(shown: Collection[str]) -> None:
     if not shown:
         return
 
-    with st.container():
-        for name, mine in shelf.own().items():
-            if mine.unsaved:
-                st.warning(
-                    f"{name} is unsaved. Save it on the Gallery page before you close "
-                    "or reload this tab."
-                )
+    with st.container(gap="xsmall", key="extra-keeping"):
+        browser_store.offer_to_forget()
         if message := st.session_state.pop("done", ""):
             st.toast(plain(message), icon=":material/check:")
-    st.caption(
-        "For learning, not for security. Photos stay in this server's memory, for you alone."
-    )
 
 
 def _percent(text: str) -> int:

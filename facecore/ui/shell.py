@@ -6,7 +6,7 @@ import streamlit as st
 
 from facecore.errors import FacecoreError
 from facecore.paths import ASSETS
-from facecore.ui import cache, links, markup, places, settings
+from facecore.ui import browser_store, cache, links, markup, places, settings
 
 # A Material icon here would be fetched from Google.
 st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=300)
@@ -18,6 +18,7 @@ panel: Any = st.sidebar
 if links.flag("projector"):
     st.html(ASSETS / "projector.css")
     panel = bar.popover("Settings", type="tertiary") if place.controls else panel
+browser_store.sync(home=place == places.PLACES[0])
 try:
     try:
         with panel:

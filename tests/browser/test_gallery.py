@@ -1,8 +1,11 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.helpers import class_folders, encode, imported, scene, written, zipped
 
 NAMES = ("_ann_", "![x](y)", "<b>Bo</b>", "=1+1")
+RENAME = re.compile("^Rename$")
 
 
 def test_add_a_person_be_named_save_and_get_the_same_answers_again(arrive, data):
@@ -20,11 +23,10 @@ def test_add_a_person_be_named_save_and_get_the_same_answers_again(arrive, data)
     first = arrive().open("gallery?do=Add+photos")
     five = ("centerlight", "happy", "sad", "sleepy", "wink")
     first.upload({name: content for c in five for name, content in photo(f"subject05.{c}").items()})
-    expect(first.page.get_by_text("Crop", exact=True)).to_have_count(5)
-    first.type("Name or class", "Sam").click("Add 5 photos").sees("My gallery 1 is unsaved")
+    expect(first.page.locator(".crops img")).to_have_count(5)
+    first.type("Name", "Sam").click("Add 5 photos").sees("Added as Sam")
     before = answers(first.go("Recognise"))
-    saved = first.go("Gallery").download("Save gallery")
-    first.sees("No unsaved changes")
+    saved = first.go("Gallery").download("Save as a file")
 
     second = arrive().open("gallery?do=Import+or+open").upload({"gallery.faces": saved})
     second.sees("405 photos read as a saved gallery")
@@ -36,21 +38,18 @@ def test_edits_survive_a_failed_import_and_switching_galleries(arrive, frames):
     visitor.upload({"set.zip": zipped(class_folders(frames) | {"ann/.DS_Store": b"x"})}).sees(
         "hidden or system"
     )
-    visitor.click("Browse", "tab").choose("Open a class", "ann · 3").type("New name", "Anna").click(
-        "Rename"
-    )
-    visitor.choose("Open a class", "bo · 3").choose("Photos to change", "bo/1.png")
+    visitor.click("Browse", "tab").choose("Open a", "ann · 3").type("New name", "Anna")
+    visitor.click(RENAME)
+    visitor.choose("Open a", "bo · 3").choose("Photos to change", "bo/1.png")
     visitor.page.keyboard.press("Escape")
     visitor.type("New name", "Cy").click("Relabel")
-    visitor.choose("Open a class", "bo · 2").click("Remove 2").sees("4 photos at")
+    visitor.choose("Open a", "bo · 2").click("Remove 2").sees("4 photos at")
     visitor.click("Undo").sees("6 photos at")
     visitor.click("Import or open", "tab").upload({"bad.zip": b"PK no"}).sees(
         "Nothing was imported"
     )
-    visitor.choose("Gallery", "ORL").sees("My gallery 1 is unsaved")
-    gallery, _ = imported(
-        {"g.faces": visitor.choose("Gallery", "My gallery 1").download("Save gallery")}
-    )
+    visitor.choose("Gallery", "ORL").sees("400 photos at")
+    gallery, _ = imported({"g.faces": visitor.choose("Gallery", "set").download("Save as a file")})
     assert gallery.classes("person") == {"Anna": [0, 1, 2], "Cy": [3], "bo": [4, 5]}
 
 
@@ -67,8 +66,8 @@ def test_a_folder_is_imported_and_its_framing_changed(arrive, frames, tmp_path):
 
 
 def test_a_gallery_from_nothing_says_what_it_lacks(arrive, frames):
-    visitor = arrive().open("gallery?do=Add+photos").click("New empty gallery")
-    visitor.upload({"a.png": encode(scene(frames[0]))}).type("Name or class", "mask").click("Add 1")
+    visitor = arrive().open("gallery?do=Add+photos").click("New gallery")
+    visitor.upload({"a.png": encode(scene(frames[0]))}).type("Name", "mask").click("Add 1")
     visitor.page.get_by_role("link", name="Recognise").click()
     visitor.sees("Add photos of a second class")
 
@@ -81,7 +80,7 @@ def test_names_are_shown_as_typed(arrive, frames):
     visitor.click("Browse", "tab")
     for name in NAMES:
         expect(visitor.page.locator("figcaption", has_text=name)).to_be_visible()
-    visitor.choose("Open a class", "![x](y) · 10").type("New name", "![z](y)").click("Rename")
+    visitor.choose("Open a", "![x](y) · 10").type("New name", "![z](y)").click(RENAME)
     visitor.sees("10 photos as ![z](y).")
     visitor.click("Undo").go("Recognise").hears("_ann_")
     visitor.sees("**who**")
@@ -100,3 +99,34 @@ def test_a_download_fails_helpfully_then_works(arrive, offered, data):
     button.click()
     visitor.sees("165 photos at 64×64")
     visitor.go("Published results").sees("Published 65, ours 65")
+
+
+def test_every_edit_is_undone_back_to_the_shared_gallery(arrive):
+    visitor = arrive().open("gallery").choose("Open a", "s1 · 10").click("Remove 10")
+    visitor.choose("Open a", "s2 · 10").type("New name", "S3").click(RENAME)
+    visitor.sees("There is already a s3")
+    visitor.click("Keep them apart").sees("Remove 10")
+    visitor.click(RENAME).click("Merge").sees("20 photos")
+    visitor.click("Rename gallery").type("Gallery name", "Year 2: a/b").click("Use this name")
+    expect(visitor.page.get_by_role("combobox", name="Gallery")).to_have_value("Year 2: a/b")
+    with visitor.page.expect_download() as download:
+        visitor.click("Save as a file")
+    assert download.value.suggested_filename == "Year 2 a b.faces"
+    visitor.click("Close gallery").click("Close it").sees("400 photos at")
+    visitor.click("Undo").sees("Year 2: a/b · person · 390 photos")
+    visitor.click("Undo").click("Undo").choose("Open a", "s2 · 10")
+    assert visitor.click("Undo").link == "gallery"
+    visitor.sees("400 photos at")
+    visitor.click("Redo").sees("390 photos at")
+
+
+def test_photos_that_will_not_do_are_named_and_a_name_is_always_a_person(arrive, frames):
+    good, second = encode(scene(frames[0])), encode(scene(frames[1]))
+    files = {"a.png": good, "again.png": good, "cut.png": good[:200], "b.png": second}
+    visitor = arrive().open("gallery?do=add&task=expression").type("Name", "Ada").upload(files)
+    for text in ("Added as Ada", "again.png is left out: it repeats a.png", "cut.png: the image"):
+        visitor.sees(text)
+    expect(visitor.page.get_by_role("textbox", name="Name")).to_have_value("")
+    visitor.upload({"a.png": good}).sees("it is in the gallery already, as Ada")
+    gallery, _ = imported({"g.faces": visitor.download("Save as a file")})
+    assert [photo.labels for photo in gallery.photos[400:]] == [{"person": "Ada"}] * 2

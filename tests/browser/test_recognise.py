@@ -81,7 +81,7 @@ def test_two_visitors_at_once_see_only_their_own(arrive, frames):
         visitor.page.locator("input[type=file]").set_input_files(file)
     ann.hears("s7")
     bo.hears("s26")
-    ann.type("Add this photo as", "Private Name").click("Add to gallery").hears("Private Name")
+    ann.type("Name", "Private Name").click("Use this photo").hears("Private Name")
     assert "Private" not in ann.page.url
     follower = arrive().open(ann.page.url.removeprefix(ann.address + "/"))
     follower.sees("Sample photo")

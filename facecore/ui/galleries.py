@@ -1,0 +1,77 @@
+"""The galleries that one visitor can choose from, by source. No other visitor sees their own."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from facecore.galleries.collection import Collection, Step
+from facecore.galleries.downloads import GALLERY_SETS, SETS
+from facecore.galleries.gallery import Gallery
+from facecore.ui import links
+from facecore.ui.cache import public_gallery
+
+BUNDLED = "orl"
+# A change of task or gallery removes these from the address: they would point at something else.
+OF_A_TASK = ("sample", "cell", "class", "towards", "split")
+OF_A_GALLERY = ("task", "keep", "component", *OF_A_TASK)
+
+
+def own() -> Collection:
+    collection: Collection = st.session_state.setdefault("own galleries", Collection())
+    return collection
+
+
+def is_own(source: str) -> bool:
+    return source in own().galleries
+
+
+def titles() -> dict[str, str]:
+    """A source may go into a link. The title of a visitor's own gallery may not."""
+    cached = {name: SETS[name].credit.title for name in GALLERY_SETS if SETS[name].path.exists()}
+    mine = {key: gallery.title for key, gallery in own().galleries.items()}
+    return {BUNDLED: "ORL", **cached, **mine}
+
+
+def open_gallery(source: str) -> Gallery:
+    mine = own().galleries.get(source)
+    return public_gallery(source) if mine is None else mine
+
+
+def switch_to(source: str) -> None:
+    """Takes effect on the next run."""
+    if source != links.shared().get("gallery", BUNDLED):
+        links.write(gallery=None if source == BUNDLED else source, **dict.fromkeys(OF_A_GALLERY))
+
+
+def add(gallery: Gallery) -> None:
+    switch_to(own().change(BUNDLED, gallery, f"Opened {gallery.title}."))
+
+
+def update(source: str, edited: Gallery, message: str, **link: object) -> None:
+    """Keep an edit and redraw, with any changes to the `link`. A shared gallery is copied."""
+    if not is_own(source):
+        edited = replace(edited, title=f"My copy of {edited.title}")
+    links.write(gallery=own().change(source, edited, message), **link)
+    st.session_state["done"] = message
+    st.rerun()
+
+
+def close(source: str) -> None:
+    message = st.session_state["done"] = f"Closed {titles()[source]}."
+    own().change(source, None, message)
+    switch_to(BUNDLED)
+
+
+def undo() -> None:
+    if own().done:
+        _show(own().undo(), "Undone")
+
+
+def redo() -> None:
+    if own().undone:
+        _show(own().redo(), "Redone")
+
+
+def _show(step: Step, word: str) -> None:
+    switch_to(next(key for key in (step.key, step.shown, BUNDLED) if key in titles()))
+    st.session_state["done"] = f"{word}: {step.description}"
