@@ -7,6 +7,7 @@ import numpy as np
 from facecore.arrays import Pixels, Shape
 from facecore.imaging.crop import FACE_SHAPE, Face, centred_face, crop, resize
 from facecore.imaging.detect import find_faces
+from facecore.imaging.exposure import brightened
 from facecore.imaging.features import hog
 
 # Correlation between HOG rows above which a whole picture passes as a face of the gallery.
@@ -32,13 +33,14 @@ class Framing:
         return cls(False, shape, shape, centred_face(shape))
 
     def cut(self, photo: Pixels, face: Face) -> Pixels:
-        """Straighten and crop one face of a photo."""
+        """Straighten and crop one face of a photo, and brighten it if it is dim."""
+        photo = photo if self.whole else brightened(photo, face)
         return resize(crop(photo, face, self.frame, self.face), self.shape)
 
     def locate(self, photo: Pixels, known: Pixels) -> list[Face]:
         """Return the faces in a photo, the most prominent first; `known` is the gallery."""
-        faces = find_faces(photo)
         as_it_is = self.whole and photo.shape == self.frame
+        faces = find_faces(photo, upright=as_it_is)
         if faces and not (as_it_is and faces[0].size > 0.7 * self.face.size):
             return faces
         # The detector misses some tight crops, above all in harsh light.
@@ -56,7 +58,8 @@ class Framing:
 
 def typical_face(photos: list[Pixels], frame: Shape) -> Face | None:
     """Return the median face of these photos at size `frame`, if a third of them show one."""
-    found = [faces[0] for photo in photos if (faces := find_faces(resize(photo, frame)))]
+    searched = (find_faces(resize(photo, frame), upright=True) for photo in photos)
+    found = [faces[0] for faces in searched if faces]
     if len(found) < max(1, len(photos) / 3):
         return None
     median = Face(*np.median([(face.x, face.y, face.size) for face in found], axis=0).tolist())

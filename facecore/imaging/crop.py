@@ -20,6 +20,11 @@ class Face:
     size: float
     tilt: float = 0.0
 
+    @property
+    def quarter_turns(self) -> int:
+        """How often `np.rot90` must turn the photo to bring this face upright."""
+        return round(self.tilt / 90) % 4
+
     def corners(self) -> Floats:
         """Return the four corners, shape (4, 2)."""
         return np.asarray(cv2.boxPoints(((self.x, self.y), (self.size, self.size), self.tilt)))
