@@ -22,6 +22,12 @@ def private_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("FACECORE_CACHE", str(tmp_path / "cache"))
 
 
+@pytest.fixture
+def framing_unjudged(monkeypatch):
+    """Looking for a set's typical face is most of a small import, and no label depends on it."""
+    monkeypatch.setattr("facecore.galleries.building.typical_face", lambda *_: None)
+
+
 @pytest.fixture(scope="session")
 def data():
     folder = os.environ.get("FACECORE_TEST_DATA")

@@ -1,10 +1,14 @@
 """Small photos, galleries and archives, made from the bundled frames."""
 
 import io
+import tarfile
 import zipfile
+from functools import partial
 
 import numpy as np
+import openpyxl
 from PIL import Image
+from scipy.io import savemat
 
 from facecore.galleries.gallery import Gallery
 from facecore.galleries.importer import import_gallery
@@ -31,6 +35,39 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def tarred(files, packing="gz", **options):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode=f"w:{packing}", **options) as archive:
+        for name, content in files.items():
+            info = tarfile.TarInfo(name)
+            info.size = len(content)
+            archive.addfile(info, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+def workbook(*sheets):
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for cells in sheets:
+        sheet = book.create_sheet()
+        for row in cells:
+            sheet.append(row)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def _saved(save, *arguments, **variables):
+    buffer = io.BytesIO()
+    save(buffer, *arguments, **variables)
+    return buffer.getvalue()
+
+
+npy, npz = partial(_saved, np.save), partial(_saved, np.savez)
+
+
+def mat(**variables):
+    return _saved(savemat, variables)
 
 
 def written(folder, files):

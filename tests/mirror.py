@@ -7,7 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @contextmanager
 def mirror(files, cut=()):
-    """Serve `files` by path; those in `cut` stop halfway."""
+    """Serve `files` by path. A file stops halfway once for each time that `cut` names it."""
+    cuts = list(cut)
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -18,7 +19,9 @@ def mirror(files, cut=()):
             self.send_response(200)
             self.send_header("Content-Length", str(len(files[name])))
             self.end_headers()
-            self.wfile.write(files[name][: len(files[name]) // 2 if name in cut else None])
+            self.wfile.write(files[name][: len(files[name]) // 2 if name in cuts else None])
+            if name in cuts:
+                cuts.remove(name)
 
         def log_message(self, *arguments):
             pass

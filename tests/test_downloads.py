@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from facecore import FacecoreError, load_gallery
@@ -10,6 +12,7 @@ from tests.mirror import mirror
 @pytest.fixture(autouse=True)
 def no_proxy(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +50,7 @@ def test_a_download_shows_terms_and_then_works_offline(site, monkeypatch, capsys
     [
         ("missing", "404"),
         ("cut", "was cut"),
-        ("wrong", "damaged|no column|not the expected"),
+        ("wrong", "damaged|not the expected"),
         ("offline", "failed"),
     ],
 )
@@ -56,12 +59,24 @@ def test_a_failed_download_leaves_nothing_and_says_where_to_go(monkeypatch, name
     files = {} if fault == "missing" else {wanted.file: b"<html>Moved</html>" * 99}
     with mirror({}) as closed:
         pass
-    with mirror(files, cut=files if fault == "cut" else ()) as address:
+    with mirror(files, cut=[*files] * 3 if fault == "cut" else ()) as address:
         monkeypatch.setenv("FACECORE_MIRROR", closed if fault == "offline" else address)
         with pytest.raises(FacecoreError, match=cause) as failure:
             download(name)
     assert wanted.where in str(failure.value)
     assert not wanted.path.parent.exists()
+
+
+def test_a_dropped_connection_is_tried_again(site, monkeypatch):
+    with mirror(site, cut=["myARgender.mat"] * 2) as address:
+        monkeypatch.setenv("FACECORE_MIRROR", address)
+        assert download("ar").read_bytes() == site["myARgender.mat"]
+
+
+@pytest.mark.parametrize("name", ["yale64", "ar"])
+def test_the_command_that_a_failure_advises_works(data, monkeypatch, name):
+    monkeypatch.chdir(data)
+    assert main(SETS[name].command.split()) == 0
 
 
 def test_a_valid_archive_of_other_faces_is_refused(frames, monkeypatch):

@@ -6,7 +6,6 @@ import zipfile
 
 import numpy as np
 import pytest
-from scipy.io import savemat
 
 from facecore import FacecoreError, evaluate, load_gallery
 from facecore.galleries.load import load_with_report
@@ -71,7 +70,7 @@ def test_framing_is_judged_and_can_be_changed(frames):
     steps = []
     gallery, report = imported(loose, progress=lambda *step: steps.append(step))
     assert gallery.images.shape == (7, 64, 64)
-    assert report.flagged == [("bo/wall.png", "no face was found, so it is not trained on")]
+    assert report.flagged == (("bo/wall.png", "no face was found, so it is not trained on"),)
     assert steps[-1] == (7, 7)
 
 
@@ -116,7 +115,7 @@ def test_labels_as_spreadsheets_save_them(frames, table):
 @pytest.mark.parametrize(
     ("table", "cause"),
     [
-        (CLEAN.replace("file", "picture"), "no column called 'file'"),
+        (CLEAN.replace(".png", "x.png"), "No column of Labels.CSV names"),
         (CLEAN.replace("mood", "person"), "two columns"),
         (CLEAN + "a.png,Bo,glad\n", "line 5: 'a.png' has other labels"),
         (CLEAN.replace("Ann,sad", "Lee, Ann,sad"), "line 3 has more cells"),
@@ -153,6 +152,7 @@ def test_published_sets_offer_their_labels(data, yale, yale64, london):
     assert yale_b.images.shape == (192, 192, 168)
     assert sum("unlit" in reason for _, reason in report.skipped) == 3
     assert list(yale_b.classes("person")) == ["yaleB01", "yaleB02", "yaleB03"]
+    assert [len(photos) / 3 for photos in yale_b.classes("subset").values()] == [7, 12, 12, 14, 19]
 
 
 def test_ar_file_names(frames):
@@ -163,16 +163,6 @@ def test_ar_file_names(frames):
         {"person": "M-001", "gender": "male", "condition": "1", "occlusion": "none"},
         {"person": "W-002", "gender": "female", "condition": "21", "occlusion": "sunglasses"},
     ]
-
-
-@pytest.mark.parametrize("names", [("fea", "gnd"), ("X", "Y")])
-@pytest.mark.parametrize("stored", [lambda rows: rows, np.transpose, lambda rows: rows / 255])
-def test_matlab_files(people, tmp_path, names, stored):
-    rows = people.images[:20].transpose(0, 2, 1).reshape(20, -1)
-    savemat(tmp_path / "set.mat", {names[0]: stored(rows), names[1]: np.arange(20.0) // 10 + 1})
-    gallery = load_gallery(tmp_path / "set.mat")
-    assert np.array_equal(gallery.images, people.images[:20])
-    assert list(gallery.classes("person")) == ["1", "2"]
 
 
 @pytest.mark.parametrize(

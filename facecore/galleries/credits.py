@@ -25,6 +25,11 @@ YALE_B = Credit(
     "Extended Yale B (Georghiades, Belhumeur and Kriegman, 2001; Lee, Ho and Kriegman, 2005).",
     "For research use.",
 )
+UMIST = Credit(
+    "UMIST",
+    "The UMIST Face Database (Graham and Allinson, 1998).",
+    "The images may not be published.",
+)
 LONDON = Credit(
     "London",
     "Face Research Lab London Set (DeBruine and Jones, 2017), doi:10.6084/m9.figshare.5047666.v5.",

@@ -1,11 +1,13 @@
 """Fetch research sets into the user's cache. A set is stored whole and verified, or not at all."""
 
 import hashlib
-import io
+import logging
 import os
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -13,17 +15,15 @@ from facecore.arrays import Progress
 from facecore.errors import FacecoreError
 from facecore.galleries import credits
 from facecore.galleries.credits import Credit
-from facecore.galleries.importer import import_gallery
-from facecore.galleries.layouts import read_layout
-from facecore.galleries.matlab import read_faces
+from facecore.galleries.importer import import_gallery, survey
+from facecore.galleries.known_sets import london_people
 from facecore.galleries.sources import MAX_UPLOAD, from_uploads, in_memory
 from facecore.galleries.storage import to_bytes, write_atomically
-from facecore.galleries.table import read_table
-from facecore.imaging.decode import decode
 
 GITHUB = "https://raw.githubusercontent.com"
 YALE_DIGEST = "4d7c61951939a7937fb10777831c603bf9d3c08cf61016eaa5c788784ebe8208"
 AR_DIGEST = "655b1abd11df0cf0ac605b7102bd1ba0ea84fa7a12c125fa36262d6f92f30d7b"
+RETRIES = 2
 WRONG_CONTENT = "the content is not the expected one"
 
 
@@ -36,6 +36,7 @@ class ResearchSet:
     file: str
     stored_as: str
     prepare: Callable[[str, str, Progress], bytes]
+    command: str  # takes the same file from the user's disk
     by_hand: str = ""
 
     @property
@@ -60,10 +61,15 @@ def download(name: str, progress: Progress = lambda done, total: None) -> Path:
         except (FacecoreError, OSError) as error:
             raise FacecoreError(
                 f"{wanted.credit.title} could not be downloaded: {str(error).rstrip('.')}. Get it "
-                f"from {wanted.where} and upload it in the app, or give its path to the command."
+                f"from {wanted.where} and upload it under Gallery → Import or open, or run: "
+                f"facecore {wanted.command}"
             ) from error
         write_atomically(wanted.path, data)
     return wanted.path
+
+
+class _RefusedError(Exception):
+    """A failure that a second try would not mend. pooch retries any ValueError."""
 
 
 class _Meter:
@@ -75,7 +81,7 @@ class _Meter:
     def update(self, size: int) -> None:
         self.done += size
         if self.done > MAX_UPLOAD:
-            raise FacecoreError(WRONG_CONTENT)
+            raise _RefusedError(WRONG_CONTENT)
         self.progress(self.done, max(self.total, self.done, 1))
 
     def reset(self) -> None:
@@ -87,21 +93,40 @@ class _Meter:
 def _fetch(base: str, file: str, progress: Progress = lambda done, total: None) -> bytes:
     import pooch  # slow to import, and most runs download nothing
 
-    buffer = io.BytesIO()
-    downloader = pooch.HTTPDownloader(progressbar=_Meter(progress), chunk_size=2**16, timeout=20)
-    try:
-        downloader(f"{base}/{file}", buffer, None)
-    except OSError as error:
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        cause = f"the server answered {status}" if status else "the connection failed or was cut"
-        raise FacecoreError(cause) from error
-    return buffer.getvalue()
+    def attempt(address: str, output: Any, owner: Any) -> None:
+        meter = _Meter(progress)
+        try:
+            pooch.HTTPDownloader(progressbar=meter, chunk_size=2**16, timeout=20)(
+                address, output, owner
+            )
+        except OSError as error:
+            if 400 <= _status(error) < 500:
+                raise _RefusedError(f"the server answered {_status(error)}") from error
+            raise
+
+    pooch.get_logger().setLevel(logging.WARNING)
+    with tempfile.TemporaryDirectory() as folder:
+        remote = pooch.create(folder, f"{base}/", registry={file: None}, retry_if_failed=RETRIES)
+        try:
+            return Path(remote.fetch(file, downloader=attempt)).read_bytes()
+        except _RefusedError as error:
+            raise FacecoreError(str(error)) from error
+        except OSError as error:
+            status = _status(error)
+            cause = (
+                f"the server answered {status}" if status else "the connection failed or was cut"
+            )
+            raise FacecoreError(f"{cause}, in {RETRIES + 1} tries") from error
+
+
+def _status(error: OSError) -> int:
+    return int(getattr(getattr(error, "response", None), "status_code", 0))
 
 
 def _yale(base: str, file: str, progress: Progress) -> bytes:
     entries = from_uploads([(file, _fetch(base, file, progress))])
     # Copies of the set differ in names and packing, so the pixels are what is checked.
-    photos = (decode(entry.read()) for entry, _, _ in read_layout(entries).photos)
+    photos = (load() for load in survey(entries).loaders)
     digests = sorted({hashlib.sha256(photo.tobytes()).digest() for photo in photos})
     if hashlib.sha256(b"".join(digests)).hexdigest() != YALE_DIGEST:
         raise FacecoreError(WRONG_CONTENT)
@@ -110,7 +135,7 @@ def _yale(base: str, file: str, progress: Progress) -> bytes:
 
 def _yale_64(base: str, file: str, progress: Progress) -> bytes:
     data = _fetch(base, file, progress)
-    if read_faces(in_memory(file, data))[0] != credits.YALE_64:
+    if survey([in_memory(file, data)]).credit != credits.YALE_64:
         raise FacecoreError(WRONG_CONTENT)
     return data
 
@@ -118,10 +143,12 @@ def _yale_64(base: str, file: str, progress: Progress) -> bytes:
 def _london(base: str, file: str, progress: Progress) -> bytes:
     entries = [in_memory(file, _fetch(base, file))]
     names = [
-        f"inst/{folder}/{row.get('face_id', '').zfill(3)}_{pose}.jpg"
-        for _, row in read_table(entries[0], "face_id")
+        f"inst/{folder}/{number}_{pose}.jpg"
+        for number, _ in london_people(entries[0])
         for folder, pose in (("neutral_front", "03"), ("smiling_front", "08"))
     ]
+    if not names:
+        raise FacecoreError(WRONG_CONTENT)
     for done, name in enumerate(names, start=1):
         entries.append(in_memory(name, _fetch(base, name)))
         progress(done, len(names))
@@ -146,6 +173,7 @@ SETS = {
         "yalefaces.zip",
         "yale.faces",
         _yale,
+        "import yalefaces.zip -o yale.faces",
     ),
     "yale64": ResearchSet(
         credits.YALE_64,
@@ -153,6 +181,7 @@ SETS = {
         "Yale_64x64.mat",
         "Yale_64x64.mat",
         _yale_64,
+        "reproduce dpca --data Yale_64x64.mat",
     ),
     "london": ResearchSet(
         credits.LONDON,
@@ -160,6 +189,7 @@ SETS = {
         "data-raw/london_info.csv",
         "london.faces",
         _london,
+        "import FOLDER -o london.faces",
         "https://doi.org/10.6084/m9.figshare.5047666.v5 (neutral_front, smiling_front and "
         "london_info.csv)",
     ),
@@ -170,6 +200,7 @@ SETS = {
         "myARgender.mat",
         "myARgender.mat",
         _ar,
+        "reproduce svm --data myARgender.mat",
     ),
 }
 GALLERY_SETS = ("yale", "yale64", "london")  # the AR features are not images

@@ -17,7 +17,6 @@ from facecore.galleries.report import Report
 from facecore.galleries.task import PERSON, SUBSET, Task
 from facecore.imaging.alter import simulate_lighting
 from facecore.imaging.crop import Face
-from facecore.words import counted
 
 MAX_PHOTOS = 10_000
 MAX_PIXELS = 200_000_000
@@ -92,15 +91,6 @@ class Gallery:
         digest = hashlib.sha256(self.images.tobytes())
         digest.update(repr((self.photos, self.framing, self.notes)).encode())
         return digest.hexdigest()
-
-    def summary(self, report: Report) -> str:
-        """Say in a line how the gallery was read."""
-        height, width = self.framing.shape
-        how = "used whole, as they are" if self.framing.whole else "faces found and cropped"
-        return (
-            f"{counted(len(self), 'photo')} read as {report.reading}: {how}, at "
-            f"{width}x{height}. {len(report.skipped):,} skipped."
-        )
 
     def label_title(self, label: str) -> str:
         return f"{label} ({self.notes[label]})" if label in self.notes else label

@@ -1,52 +1,33 @@
-"""Turn a list of files into a gallery, and a report of what became of each."""
+"""From the files that a user brings to one gallery: sort them into sets, read each, and join."""
 
-import os
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from facecore.arrays import Pixels, Progress, Shape
+from facecore.arrays import Progress, Shape
 from facecore.errors import FacecoreError
-from facecore.galleries import credits
-from facecore.galleries.credits import Credit
-from facecore.galleries.framing import Framing, spread, typical_face
-from facecore.galleries.gallery import Gallery, Photo, check_room
-from facecore.galleries.layouts import not_a_photo, read_layout
-from facecore.galleries.matlab import read_faces
-from facecore.galleries.sources import Entry
-from facecore.galleries.storage import open_saved
-from facecore.galleries.task import first_copies
-from facecore.imaging.crop import FACE_SHAPE, centred_face, resize
-from facecore.imaging.decode import check_size, decode
-from facecore.imaging.detect import find_faces
-from facecore.words import counted
+from facecore.galleries.array_sets import survey_arrays
+from facecore.galleries.building import LARGEST_SIDE, build_gallery
+from facecore.galleries.file_names import EXTENSION
+from facecore.galleries.gallery import MAX_PIXELS, Gallery
+from facecore.galleries.joining import join
+from facecore.galleries.photo_sets import hidden, in_natural_order, not_a_photo, survey_photos
+from facecore.galleries.readings import Reading, choose, likeliest
+from facecore.galleries.report import SAVED, Report
+from facecore.galleries.sources import Entry, inside_zip
+from facecore.galleries.storage import SUFFIX, open_saved
+from facecore.galleries.survey import Survey
+from facecore.galleries.vocabulary import is_split, part_of
 
-Pending = tuple[Photo, Callable[[], Pixels]]
-LARGEST_SIDE = 256
-MATLAB, SAVED = "a MATLAB file", "a saved gallery"
+FEW = 5  # pictures that may come with an array of faces, as its preview
 
 
-@dataclass
-class Report:
-    """How a source was read. Each list holds a file's name and a reason."""
+@dataclass(frozen=True)
+class Saved:
+    """A gallery that is ready, and the name of its file."""
 
-    layout: str
-    skipped: list[tuple[str, str]] = field(default_factory=list)
-    flagged: list[tuple[str, str]] = field(default_factory=list)  # kept, but worth knowing
-
-    def summary(self, gallery: Gallery) -> str:
-        height, width = gallery.framing.shape
-        how = "used whole, as they are" if gallery.framing.whole else "faces found and cropped"
-        return (
-            f"{counted(len(gallery), 'photo')} read as {self.layout}: {how}, at "
-            f"{width}x{height}. {len(self.skipped):,} skipped."
-        )
+    name: str
+    gallery: Gallery
 
 
 def parse_size(text: str) -> Shape:
@@ -59,127 +40,123 @@ def parse_size(text: str) -> Shape:
 
 
 def import_gallery(
-    entries: list[Entry],
+    entries: Sequence[Entry],
     *,
+    reading: str | None = None,
     framing: str = "auto",
     shape: Shape | None = None,
     progress: Progress | None = None,
 ) -> tuple[Gallery, Report]:
-    """Import files. `framing` is "faces" to detect, "whole" to use as they are, or "auto"."""
-    if (saved := open_saved(entries)) is not None:
-        if framing != "auto" or shape:
-            raise FacecoreError("A saved gallery keeps its framing and size. Leave both unset.")
-        return saved, Report(SAVED)
-    wanted = [entry for entry in entries if not not_a_photo(entry.path)]
-    if len(wanted) == 1 and wanted[0].path.suffix.lower() == ".mat":
-        credit, images, photos = read_faces(wanted[0])
-        pending: list[Pending] = [(p, image.copy) for p, image in zip(photos, images, strict=True)]
-        report, cropped = Report(MATLAB), True
-    else:
-        layout = read_layout(entries)
-        credit, report = layout.credit, Report(layout.kind, layout.skipped)
-        pending = [(Photo(name, row), partial(_decode, file)) for file, name, row in layout.photos]
-        cropped = credit == credits.YALE_B
-    whole = {"auto": cropped or None, "whole": True, "faces": False}[framing]
-    chosen = choose_framing([load for _, load in pending], whole, shape)
-    return _assemble(credit, pending, chosen, report, progress), report
-
-
-def choose_framing(
-    loaders: list[Callable[[], Pixels]], whole: bool | None, shape: Shape | None
-) -> Framing:
-    """Judge from a sample whether a set comes cropped: small, one size, and filled by the face."""
-    sample = []
-    for position in spread(len(loaders)) if whole is not False else ():
-        with suppress(FacecoreError):
-            sample.append(loaders[position]())
-    sizes = Counter((photo.shape[0], photo.shape[1]) for photo in sample)
-    frame = max(sizes, key=lambda size: sizes[size], default=FACE_SHAPE)
-    if whole is False or (whole is None and (len(sizes) != 1 or max(frame) > LARGEST_SIDE)):
-        return Framing.of_faces(shape or FACE_SHAPE)
-    if max(frame) > LARGEST_SIDE:
-        frame = (max(8, 128 * frame[0] // max(frame)), max(8, 128 * frame[1] // max(frame)))
-    face = typical_face(sample, frame)
-    if whole is None and face and face.size < 0.75 * min(frame):
-        return Framing.of_faces(shape or FACE_SHAPE)
-    return Framing(True, shape or frame, frame, face or centred_face(frame))
-
-
-def _decode(entry: Entry) -> Pixels:
-    check_size(entry.size)
-    return decode(entry.read())
-
-
-def _frame(load: Callable[[], Pixels], framing: Framing) -> tuple[Pixels, bool, Shape] | str:
-    """Return a photo's image, whether it shows a face, and its size; or why it is unreadable."""
-    try:
-        photo = load()
-    except FacecoreError as error:
-        return str(error)
-    faces = [] if framing.whole else find_faces(photo)
-    image = framing.cut(photo, faces[0]) if faces else resize(photo, framing.shape)
-    return image, framing.whole or bool(faces), (min(photo.shape), max(photo.shape))
-
-
-def _framed(
-    pending: list[Pending], framing: Framing, progress: Progress | None
-) -> Iterator[tuple[Pixels, bool, Shape] | str]:
-    # Pillow and OpenCV release the interpreter while they work, so threads fill every core.
-    pool = ThreadPoolExecutor(os.cpu_count())
-    try:
-        for done, result in enumerate(pool.map(lambda p: _frame(p[1], framing), pending), start=1):
-            yield result
-            if progress:
-                progress(done, len(pending))
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _assemble(
-    credit: Credit,
-    pending: list[Pending],
-    framing: Framing,
-    report: Report,
-    progress: Progress | None,
-) -> Gallery:
-    check_room(len(pending), framing.shape)
-    read = []
-    for (photo, _), result in zip(pending, _framed(pending, framing, progress), strict=True):
-        if isinstance(result, str):
-            report.skipped.append((photo.name, result))
-        else:
-            read.append((replace(photo, found=result[1]), result[0], result[2]))
-    if not read:
-        name, reason = report.skipped[-1]
-        raise FacecoreError(f"No photo could be read. {name}: {reason}.")
-    photos, images, sizes = zip(*read, strict=True)
-    if not any(photo.found for photo in photos):
-        raise FacecoreError("No face was found in any photo. Import them whole to use them.")
-
-    # A photo's size is the only trace of its camera that survives decoding.
-    usual, count = Counter(sizes).most_common(1)[0]
-    one_source = count > 2 / 3 * len(sizes)
-    kept: dict[int, Photo] = {}
-    seen = set()
-    for at, (photo, first) in enumerate(zip(photos, first_copies(np.array(images)), strict=True)):
-        identity = (first, tuple(photo.labels.items()))
-        # A published matrix keeps every row, so that its counts stay as published.
-        if identity in seen and report.layout != MATLAB:
-            report.skipped.append((photo.name, f"it repeats {photos[first].name}"))
-            continue
-        seen.add(identity)
-        if first != at:
-            report.flagged.append((photo.name, f"it is the same photo as {photos[first].name}"))
-        if not photo.found:
-            report.flagged.append((photo.name, "no face was found, so it is not trained on"))
-        kept[at] = replace(photo, outsider=one_source and sizes[at] != usual)
-    notes = dict.fromkeys(("condition", "expression", "lighting"), "model-labelled")
-    return Gallery(
-        credit.title,
-        np.array([images[at] for at in kept]),
-        tuple(kept.values()),
-        framing,
-        credit.credit,
-        credit.terms,
-        notes if credit == credits.YALE_64 else {},
+    """Import one source."""
+    found = gather([entries])
+    return assemble(
+        found,
+        pick(found, [reading] if reading else []),
+        framing=framing,
+        shape=shape,
+        progress=progress,
     )
+
+
+def gather(sources: Sequence[Sequence[Entry] | Saved]) -> list[Saved | Survey]:
+    """Open the saved galleries and survey the rest: each by itself, unless they make one set.
+
+    `train/ test/` make one set, as do `photos/ labels.csv`.
+    """
+    slots: list[Saved | Sequence[Entry]] = []
+    held = 0
+    for source in sources:
+        before = len(slots)
+        for saved in [source] if isinstance(source, Saved) else _saved_in(source):
+            slots.append(saved)
+            if (held := held + saved.gallery.images.size) > 2 * MAX_PIXELS:
+                raise FacecoreError("The galleries are too large to join at once. Join fewer.")
+        if len(slots) == before:
+            slots.append(source)
+    unread = [slot for slot in slots if not isinstance(slot, Saved)]
+    surveys = _each_alone(unread) if len(unread) > 1 else []
+    if unread and not surveys:
+        surveys = [survey([entry for entries in unread for entry in entries])]
+    waiting = iter(surveys)
+    found = (slot if isinstance(slot, Saved) else next(waiting, None) for slot in slots)
+    return [each for each in found if each is not None]
+
+
+def survey(entries: Sequence[Entry]) -> Survey:
+    """Find a source's images, in files of their own or else in arrays, and its clues."""
+    arrays = None
+    if sum(not not_a_photo(entry.path) for entry in entries) <= FEW:
+        try:
+            arrays = survey_arrays(entries)
+        except FacecoreError:
+            if not _has_photos(entries):
+                raise
+    return arrays or survey_photos(entries)
+
+
+def pick(found: Sequence[Saved | Survey], keys: Sequence[str]) -> list[Reading]:
+    """Return a reading for each survey. One key serves them all; "auto" is the likeliest."""
+    surveys = [each for each in found if isinstance(each, Survey)]
+    if (len(keys) > 1 and len(keys) != len(surveys)) or (keys and not surveys):
+        raise FacecoreError(
+            f"Give one reading, or one for each set of photos: there are {len(surveys)}. A saved "
+            "gallery keeps its labels."
+        )
+    wanted = keys if len(keys) > 1 else [*keys, "auto"][:1] * len(surveys)
+    return [
+        choose(each.readings, key, each.remarks) for each, key in zip(surveys, wanted, strict=True)
+    ]
+
+
+def assemble(
+    found: Sequence[Saved | Survey],
+    readings: Sequence[Reading],
+    *,
+    framing: str = "auto",
+    shape: Shape | None = None,
+    keep_apart: bool = False,
+    progress: Progress | None = None,
+) -> tuple[Gallery, Report]:
+    """Import each survey by its reading, and join the galleries if there are several."""
+    if not readings and (framing != "auto" or shape):
+        raise FacecoreError("A saved gallery keeps its framing and size. Leave both unset.")
+    galleries, waiting = [], iter(readings)
+    for each in found:
+        if isinstance(each, Saved):
+            if len(found) == 1:
+                return each.gallery, Report(SAVED)
+            galleries.append(replace(each.gallery, title=each.name, report=None))
+        else:
+            galleries.append(
+                build_gallery(each, next(waiting), framing=framing, shape=shape, progress=progress)
+            )
+    gallery = galleries[0] if len(galleries) == 1 else join(galleries, keep_apart=keep_apart)
+    return gallery, gallery.report or Report(SAVED)
+
+
+def _saved_in(entries: Sequence[Entry]) -> Iterator[Saved]:
+    """The source itself, if it is a saved gallery; or those that a folder of them holds."""
+    if (gallery := open_saved(entries)) is not None:
+        yield Saved(entries[0].path.parts[0], gallery)
+    elif not _has_photos(entries):  # among photos, a saved gallery was most likely made from them
+        for file in in_natural_order([e for e in entries if e.path.suffix == SUFFIX]):
+            if not hidden(file.path):
+                if (gallery := open_saved(inside_zip(file))) is None:
+                    raise FacecoreError(f"{file.path.name} is not a saved gallery.")
+                yield Saved(file.path.stem, gallery)
+
+
+def _has_photos(entries: Sequence[Entry]) -> bool:
+    return any(EXTENSION.search(e.path.name) and not hidden(e.path) for e in entries)
+
+
+def _each_alone(sources: list[Sequence[Entry]]) -> list[Survey]:
+    """Return a survey of each source, or none if they need each other."""
+    if is_split(part_of(entries[0].path.parts[0]) for entries in sources if entries):
+        return []
+    try:
+        surveys = [survey(entries) for entries in sources]
+    except FacecoreError:
+        return []  # such as a table with no photos: the survey of them all says what is left
+    several = any(len(each.readings[0].main.counts) > 1 for each in surveys if each.readings)
+    return surveys if several or all(likeliest(each.readings) for each in surveys) else []

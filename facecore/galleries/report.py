@@ -1,6 +1,12 @@
 """What became of each file of a source. A gallery carries its own."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from facecore.words import counted
+
+if TYPE_CHECKING:
+    from facecore.galleries.gallery import Gallery
 
 Remarks = tuple[tuple[str, str], ...]  # each a name, and what there is to say of it
 SAVED = "a saved gallery"
@@ -14,6 +20,14 @@ class Report:
     skipped: Remarks = ()
     flagged: Remarks = ()  # kept, but worth knowing
     shared: Remarks = ()  # people whom several joined sources name
+
+    def summary(self, gallery: "Gallery") -> str:
+        height, width = gallery.framing.shape
+        how = "used whole, as they are" if gallery.framing.whole else "faces found and cropped"
+        return (
+            f"{counted(len(gallery), 'photo')} read as {self.reading}: {how}, at "
+            f"{width}x{height}. {len(self.skipped):,} skipped."
+        )
 
     def rows(self) -> list[tuple[str, str, str]]:
         """Return what happened, to whom or to which file, and why."""

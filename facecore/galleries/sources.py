@@ -1,111 +1,130 @@
-"""A folder, a ZIP or a set of uploads, as one list of files. Nothing is unpacked to disk."""
+"""A folder, an archive or a set of uploads, as a list of files that are not yet read."""
 
 import io
 import os
-import zipfile
-import zlib
+import re
+import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from facecore.errors import FacecoreError
-from facecore.galleries.gallery import MAX_PHOTOS, TOO_MANY, composed
+from facecore.galleries.archives import (
+    MAX_FILE,
+    MEGABYTE,
+    Member,
+    check_unpacked,
+    tar_members,
+    zip_members,
+)
+from facecore.galleries.gallery import composed
 
-MAX_UPLOAD = 300 * 1024**2
-MAX_UNPACKED = 2 * 1024**3
-# Room for the hidden twin that macOS gives every file, and for the folders.
-MAX_FILES = 5 * MAX_PHOTOS
+MAX_UPLOAD = 300 * MEGABYTE
+_TAR = re.compile(r"\.(tar(\.(gz|bz2|xz))?|tgz|tbz2?|txz)$", re.IGNORECASE)
+_ZIP = re.compile(r"\.(zip|faces)$", re.IGNORECASE)
+ZIPS_IN_DISGUISE = (".npz", ".xlsx", ".xlsm")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One file, not yet read."""
+    """One file. `read` raises a phrase that follows the file's name in a report."""
 
     path: PurePosixPath
     size: int
     read: Callable[[], bytes]
+    guessed: bool = False  # the letters of its name may be misread
+
+    def content(self) -> bytes:
+        """Read a file that the import depends on: an error is a sentence that names it."""
+        if self.size > MAX_FILE:
+            raise FacecoreError(f"{self.path.name} is over the limit of 400 MB.")
+        try:
+            return self.read()
+        except FacecoreError as error:
+            raise FacecoreError(f"{self.path.name}: {error}.") from error
 
 
 def in_memory(name: str, data: bytes) -> Entry:
     return Entry(_tidy(name), len(data), lambda: data)
 
 
+def on_disk(name: str, path: Path) -> Entry:
+    return Entry(_tidy(name), path.stat().st_size, partial(_read_file, path))
+
+
 def from_path(path: Path) -> list[Entry]:
     """List a folder or an archive; any other file stands for itself."""
-    if path.is_file():
-        if zipfile.is_zipfile(path) or path.suffix.lower() in (".zip", ".faces"):
-            return _from_zip(path, path.name)
-        return [Entry(_tidy(path.name), path.stat().st_size, partial(_read_file, path))]
-    entries = []
-    for folder, _, names in os.walk(path, followlinks=True):
-        for file in (Path(folder, name) for name in names):
-            if file.is_file():
-                name = f"{path.resolve().name}/{file.relative_to(path).as_posix()}"
-                entries.append(Entry(_tidy(name), file.stat().st_size, partial(_read_file, file)))
-        if len(entries) > MAX_FILES:
-            raise FacecoreError(TOO_MANY)
+    if not path.is_dir():
+        try:
+            file = _KeptOpen(path)
+        except OSError as error:
+            raise FacecoreError(f"{path} cannot be read ({error.strerror}).") from error
+        inside = _from_archive(file, path.name, sniff=True)
+        return [on_disk(path.name, path)] if inside is None else inside
+    entries, root, visited = [], path.resolve().name, set()
+    for folder, inner, names in os.walk(path, followlinks=True):
+        visited.add(os.path.realpath(folder))
+        # A link that leads back up would repeat the set without end.
+        inner[:] = [name for name in inner if os.path.realpath(Path(folder, name)) not in visited]
+        prefix = f"{root}/{Path(folder).relative_to(path).as_posix()}"
+        files = (Path(folder, name) for name in names)
+        entries += [on_disk(f"{prefix}/{file.name}", file) for file in files if file.is_file()]
+        check_unpacked(len(entries), 0)
     return entries
 
 
 def from_uploads(files: Sequence[tuple[str, bytes]]) -> list[Entry]:
     """List uploaded files by name and content, looking inside any archive."""
+    return [entry for source in upload_sources(files) for entry in source]
+
+
+def upload_sources(files: Sequence[tuple[str, bytes]]) -> list[list[Entry]]:
+    """Return each archive as a source, and the other files together as one more."""
     if sum(len(data) for _, data in files) > MAX_UPLOAD:
         raise FacecoreError("The upload is over the limit of 300 MB. Use `facecore import`.")
-    entries = []
+    sources, loose, count, size = [], [], 0, 0
     for name, data in files:
-        is_archive = name.lower().endswith((".zip", ".faces")) or (
-            len(files) == 1 and data.startswith(b"PK")
-        )
-        chosen = is_archive and "/" not in name  # not merely lying in an uploaded folder
-        entries += _from_zip(io.BytesIO(data), name) if chosen else [in_memory(name, data)]
-    _check_unpacked(entries)
-    return entries
+        chosen = "/" not in name  # not merely lying in an uploaded folder
+        inside = _from_archive(io.BytesIO(data), name, sniff=len(files) == 1) if chosen else None
+        if inside is None:
+            loose.append(in_memory(name, data))
+        else:
+            sources.append(inside)
+            count, size = count + len(inside), size + sum(entry.size for entry in inside)
+            check_unpacked(count, size)
+    return [*sources, loose] if loose else sources
 
 
-def _from_zip(file: Path | io.BytesIO, name: str) -> list[Entry]:
-    try:
-        # Building the index of millions of empty files would itself take gigabytes.
-        with file.open("rb") if isinstance(file, Path) else io.BytesIO(file.getvalue()) as raw:
-            end = zipfile._EndRecData(raw)  # type: ignore[attr-defined]
-        if end and end[zipfile._ECD_SIZE] > 400 * MAX_FILES:  # type: ignore[attr-defined]
-            raise FacecoreError(TOO_MANY)
-        archive = zipfile.ZipFile(file, metadata_encoding="utf-8")
-    except UnicodeDecodeError as error:
-        raise FacecoreError(
-            f"The names inside {name} are not stored as UTF-8, so their letters are ambiguous. "
-            "Unpack it and import the folder."
-        ) from error
-    except (zipfile.BadZipFile, OSError, NotImplementedError) as error:
-        raise FacecoreError(f"{name} is damaged, cut short or not a ZIP file.") from error
-    stem = PurePosixPath(name).stem
-    entries = [
-        Entry(_tidy(f"{stem}/{info.filename}"), info.file_size, partial(_unzip, archive, info))
-        for info in archive.infolist()
-        if not info.filename.endswith(("/", "\\"))
-    ]
-    _check_unpacked(entries)
-    return entries
+def inside_zip(entry: Entry) -> list[Entry]:
+    """List a file of a kind that is a ZIP, such as a saved gallery or a NumPy archive."""
+    members = zip_members(io.BytesIO(entry.content()), entry.path.name)
+    return _under(str(entry.path.with_suffix("")), members)
 
 
-def _check_unpacked(entries: list[Entry]) -> None:
-    if len(entries) > MAX_FILES:
-        raise FacecoreError(TOO_MANY)
-    if sum(entry.size for entry in entries) > MAX_UNPACKED:
-        raise FacecoreError("Unpacked, the files are over the limit of 2 GB. Import a part.")
+def _from_archive(file: IO[bytes], name: str, *, sniff: bool) -> list[Entry] | None:
+    """List an archive under its own name. With `sniff`, its content counts for more than that."""
+    start = file.read(262) if sniff and not name.lower().endswith(ZIPS_IN_DISGUISE) else b""
+    is_tar = start.startswith(b"\x1f\x8b") or start.endswith(b"ustar")
+    stem = _TAR.sub("", name) if _TAR.search(name) else PurePosixPath(name).stem
+    if start.startswith(b"PK") or (_ZIP.search(name) and not is_tar):
+        return _under(stem, zip_members(file, name))
+    if is_tar or _TAR.search(name):
+        return _under(stem, tar_members(file, name))
+    return None
 
 
-def _unzip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
-    if info.flag_bits & 1:
-        raise FacecoreError("the file is locked with a password")
-    # Only these two methods stop at the size that the archive declares.
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise FacecoreError("the file is not packed with ZIP's standard method (deflate)")
-    try:
-        with archive.open(info) as file:
-            return file.read(info.file_size)
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError) as error:
-        raise FacecoreError("the file is damaged inside the ZIP") from error
+def _under(folder: str, members: list[Member]) -> list[Entry]:
+    return [Entry(_tidy(f"{folder}/{m.name}"), m.size, m.read, m.guessed) for m in members]
+
+
+class _KeptOpen(io.BufferedReader):
+    """A file that stays open for as long as an entry may read it."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(raw := io.FileIO(path))
+        weakref.finalize(self, raw.close)
 
 
 def _read_file(path: Path) -> bytes:
@@ -116,4 +135,5 @@ def _read_file(path: Path) -> bytes:
 
 
 def _tidy(name: str) -> PurePosixPath:
-    return PurePosixPath(composed(name).replace("\\", "/"))
+    # A name on disk that is not UTF-8 arrives with surrogates, which could not be shown.
+    return PurePosixPath(composed(name.encode(errors="replace").decode()).replace("\\", "/"))

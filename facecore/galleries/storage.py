@@ -6,6 +6,7 @@ import os
 import secrets
 import zipfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -73,7 +74,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             partial.unlink()
 
 
-def open_saved(entries: list[Entry]) -> Gallery | None:
+def open_saved(entries: Sequence[Entry]) -> Gallery | None:
     """Return the gallery if these are the two parts of a saved file."""
     parts = {entry.path.name: entry for entry in entries}
     if len(entries) != 2 or set(parts) != {MANIFEST, IMAGES}:

@@ -1,96 +1,84 @@
-"""Read a table of labels as spreadsheets really save it."""
+"""Read the cells of a table as spreadsheets really save it."""
 
 import csv
 import io
-from collections import Counter
-from pathlib import PurePosixPath
+import itertools
+from collections.abc import Iterator
 
 from facecore.errors import FacecoreError
-from facecore.galleries.gallery import clean, composed
-from facecore.galleries.sources import Entry
+from facecore.galleries.gallery import composed
+from facecore.galleries.sources import Entry, in_memory, inside_zip
 
+TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
 MAX_TABLE = 20 * 1024**2
-Row = dict[str, str]
+MAX_ROWS, MAX_CELLS = 250_000, 5_000_000
+Lines = list[tuple[int, list[str]]]  # the rows that are not blank, each with its number
+UNREADABLE = "\N{REPLACEMENT CHARACTER}"  # stands for a letter that is not UTF-8
 
 
-def read_table(entry: Entry, key: str) -> list[tuple[int, Row]]:
-    """Return line numbers and rows below the header, which is the first row to hold `key`."""
+def sheets(entry: Entry) -> Iterator[Lines]:
+    """Yield each sheet of a workbook, or a text file as each separator would divide it."""
     name = entry.path.name
     if entry.size > MAX_TABLE:
         raise FacecoreError(f"{name} is over the limit of 20 MB.")
-    try:
-        text = entry.read().decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise FacecoreError(f"{name} is not UTF-8 text. Save it as 'CSV UTF-8'.") from error
-    except FacecoreError as error:
-        raise FacecoreError(f"{name}: {error}.") from error
-    for delimiter in ",;\t|":
+    data = entry.content()
+    if name.lower().endswith((".xlsx", ".xlsm")):
+        yield from _workbook(name, data)
+        return
+    text = data.decode("utf-8-sig", errors="replace")
+    if "\0" in text[:100] and UNREADABLE in text[:100]:
+        raise not_utf8(name)
+    marks = ",;\t| " if name.lower().endswith(".txt") else ",;\t|"
+    for delimiter in [mark for mark in marks if mark in text] or ",":
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
         )
         try:
-            rows = [(reader.line_num, [composed(cell) for cell in row]) for row in reader]
+            yield _limited(name, ((reader.line_num, row) for row in reader))
         except csv.Error as error:
             raise FacecoreError(f"{name}, line {reader.line_num}: {error}.") from error
-        for at, (_, cells) in enumerate(rows):
-            header = list(map(_loose, cells))
-            if key in header:
-                return _below(header, rows[at + 1 :], name)
-    raise FacecoreError(f"{name} has no column called '{key}'. Add a header row that names it.")
 
 
-def _loose(text: str) -> str:
-    return clean(text).casefold()
+def not_utf8(name: str) -> FacecoreError:
+    return FacecoreError(f"{name} is not UTF-8 text. Save it as 'CSV UTF-8'.")
 
 
-def _below(
-    header: list[str], rows: list[tuple[int, list[str]]], name: str
-) -> list[tuple[int, Row]]:
-    for column, count in Counter(filter(None, header)).items():
-        if count > 1:
-            raise FacecoreError(f"{name} has two columns called '{column}'. Rename one.")
-    table = []
-    for line, cells in rows:
-        if any(cells[len(header) :]):
-            raise FacecoreError(
-                f"{name}, line {line} has more cells than the header. Put quotes round a value "
-                "that holds the separator."
-            )
-        row = {column: cell for column, cell in zip(header, cells, strict=False) if column and cell}
-        if row and list(map(_loose, cells)) != header:
-            table.append((line, row))
-    return table
+def _limited(name: str, rows: Iterator[tuple[int, list[str]]]) -> Lines:
+    lines: Lines = []
+    cells = 0
+    for number, row in rows:
+        cells += len(row)
+        if len(lines) >= MAX_ROWS or cells > MAX_CELLS:
+            raise FacecoreError(f"{name} is over the limit of 250,000 rows or 5 million cells.")
+        if any(row := [composed(cell) for cell in row]):
+            lines.append((number, row))
+    return lines
 
 
-def labels_by_file(
-    table: Entry, paths: list[PurePosixPath]
-) -> tuple[dict[PurePosixPath, Row], list[tuple[str, str]]]:
-    """Match each row of labels.csv to a photo; also return the rows that match none.
+def _workbook(name: str, data: bytes) -> list[Lines]:
+    import openpyxl  # slow to import, and most sets have no workbook
 
-    A row may give any ending of the path, with or without the extension, in any letter case.
-    """
-    endings: dict[str, set[PurePosixPath]] = {}
-    for path in paths:
-        for parts in (path.parts, (*path.parts[:-1], path.stem)):
-            for start in range(len(parts)):
-                endings.setdefault(_loose("/".join(parts[start:])), set()).add(path)
-    labelled: dict[PurePosixPath, Row] = {}
-    unmatched = []
-    spellings: dict[tuple[str, str], str] = {}
-    for line, row in read_table(table, "file"):
-        where, file = f"{table.path.name}, line {line}", row.pop("file", "")
-        wanted = PurePosixPath(file.replace("\\", "/"))
-        matches = endings.get(_loose(str(wanted)), set())
-        matches = {table.path.parent / wanted} & matches or matches
-        if len(matches) > 1:
-            raise FacecoreError(f"{where}: several photos are called '{file}'. Add its folder.")
-        if not matches:
-            unmatched.append((where, f"no photo is called '{file}'"))
-            continue
-        # "Smiling" and "smiling" are one class, spelled as it was first.
-        row = {
-            k: spellings.setdefault((k, _loose(v)), clean(v)) for k, v in row.items() if clean(v)
-        }
-        if labelled.setdefault(next(iter(matches)), row) != row:
-            raise FacecoreError(f"{where}: '{file}' has other labels on an earlier line.")
-    return labelled, unmatched
+    members = inside_zip(in_memory(name, data))
+    if sum(member.size for member in members) > 2 * MAX_TABLE:
+        raise FacecoreError(f"Unpacked, {name} is over the limit of 40 MB.")
+    for member in members:
+        member.content()  # refuses the ways of packing that could unpack to more than they declare
+    try:
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        found = []
+        for sheet in book.worksheets[:10]:
+            sheet.reset_dimensions()  # programs misstate them
+            rows = itertools.islice(sheet.iter_rows(values_only=True), MAX_ROWS)
+            found.append(_limited(name, enumerate((list(map(as_text, row)) for row in rows), 1)))
+    except FacecoreError:
+        raise
+    except Exception as error:  # openpyxl raises errors of every kind on a damaged file
+        raise FacecoreError(f"{name} is damaged or not a workbook.") from error
+    return found
+
+
+def as_text(value: object) -> str:
+    """Spell a cell as a spreadsheet shows it: 7, not 7.0."""
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)
