@@ -34,7 +34,7 @@ if add.open:
             markup.block(markup.notice(f"Added as {person.name}:"), editing.kept_photos(person))
 if bring.open:
     with bring:
-        importing.import_set()
+        importing.import_set(settings)
 if research.open:
     with research:
         st.caption("If a download fails, get the file yourself and upload it under Import or open.")

@@ -48,9 +48,7 @@ def build_gallery(
         (name, unlabelled) for name, row in zip(survey.names, reading.rows, strict=True) if not row
     ]
     loaders = [survey.loaders[at] for at in order]
-    cropped = survey.matrix or credit == credits.YALE_B
-    whole = {"auto": cropped or None, "whole": True, "faces": False}[framing]
-    chosen = choose_framing(loaders, whole, shape)
+    chosen = framing_for(survey, reading, framing, shape)
     check_room(len(order), chosen.shape)
 
     photos, sizes = list[Photo](), list[Shape]()
@@ -98,6 +96,12 @@ def labelled(survey: Survey, reading: Reading) -> list[int]:
     )
 
 
+def framing_for(survey: Survey, reading: Reading, wanted: str, shape: Shape | None) -> Framing:
+    cropped = survey.matrix or reading.clue.credit == credits.YALE_B
+    whole = {"auto": cropped or None, "whole": True, "faces": False}[wanted]
+    return choose_framing([survey.loaders[at] for at in labelled(survey, reading)], whole, shape)
+
+
 def choose_framing(loaders: Sequence[Loader], whole: bool | None, shape: Shape | None) -> Framing:
     """Judge from a sample whether a set comes cropped: small, one size, and filled by the face."""
     sample = []
@@ -116,7 +120,7 @@ def choose_framing(loaders: Sequence[Loader], whole: bool | None, shape: Shape |
     return Framing(True, shape or frame, frame, face or centred_face(frame))
 
 
-def _frame(load: Loader, framing: Framing) -> tuple[Pixels, bool, Shape] | str:
+def frame_photo(load: Loader, framing: Framing) -> tuple[Pixels, bool, Shape] | str:
     """Return a photo's image, whether it shows a face, and its size; or why it is unreadable."""
     try:
         photo = load()
@@ -133,7 +137,9 @@ def _framed(
     # Pillow and OpenCV release the interpreter while they work, so threads fill every core.
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        for done, result in enumerate(pool.map(lambda load: _frame(load, framing), loaders), 1):
+        for done, result in enumerate(
+            pool.map(lambda load: frame_photo(load, framing), loaders), 1
+        ):
             yield result
             if progress:
                 progress(done, len(loaders))

@@ -18,6 +18,10 @@ NESTED_TIE = 0.9  # faces can hardly tell people in teams from one person on sev
 CLEAR = 3.5  # with this lead the faces are not consulted
 MOST_RIVALS = 4
 MOST_CONDITIONS = 20
+NO_LABELS = (
+    "No photo has a label that clearly names a person. Put each person in a folder of their own, "
+    "or add a table with a column of file names and a column of people."
+)
 
 
 class UnsureError(FacecoreError):
@@ -121,11 +125,7 @@ def choose(readings: Sequence[Reading], key: str, remarks: str = "") -> Reading:
     elif chosen:
         cause = "The photos can be read in more than one way."
     else:
-        cause = (
-            "No photo has a label that clearly names a person. Put each person in a folder of "
-            "their own, or add a table with a column of file names and a column of people."
-            + remarks
-        )
+        cause = NO_LABELS + remarks
     offers = "".join(f"\n  {r.key}: {r.description}; {r.outline()}" for r in chosen or readings)
     how = " Choose with --reading, or reading= in Python:" if offers else ""
     raise UnsureError(f"{cause}{how}{offers}")

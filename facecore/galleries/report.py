@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from facecore.words import counted
 
 if TYPE_CHECKING:
+    from facecore.galleries.framing import Framing
     from facecore.galleries.gallery import Gallery
 
 Remarks = tuple[tuple[str, str], ...]  # each a name, and what there is to say of it
@@ -22,14 +23,17 @@ class Report:
     shared: Remarks = ()  # people whom several joined sources name
 
     def summary(self, gallery: "Gallery") -> str:
-        height, width = gallery.framing.shape
-        how = "used whole, as they are" if gallery.framing.whole else "faces found and cropped"
         return (
-            f"{counted(len(gallery), 'photo')} read as {self.reading}: {how}, at "
-            f"{width}x{height}. {len(self.skipped):,} skipped."
+            f"{counted(len(gallery), 'photo')} read as {self.reading}: "
+            f"{framing_phrase(gallery.framing)}. {len(self.skipped):,} skipped."
         )
 
     def rows(self) -> list[tuple[str, str, str]]:
         """Return what happened, to whom or to which file, and why."""
         kinds = (("Shared name", self.shared), ("Skipped", self.skipped), ("Kept", self.flagged))
         return [(outcome, *remark) for outcome, remarks in kinds for remark in remarks]
+
+
+def framing_phrase(framing: "Framing") -> str:
+    how = "used whole, as they are" if framing.whole else "faces found and cropped"
+    return f"{how}, at {framing.shape[1]}x{framing.shape[0]}"

@@ -1,84 +1,182 @@
-"""The Gallery page's controls for bringing in a whole set: an upload or a download."""
+"""The Gallery page's controls for bringing in whole sets: an upload, a download or a join."""
+
+from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
 from facecore.errors import FacecoreError
+from facecore.galleries.array_sets import FeaturesError
 from facecore.galleries.downloads import GALLERY_SETS, SETS, download
-from facecore.galleries.importer import Report, import_gallery, parse_size
-from facecore.galleries.sources import from_uploads
-from facecore.ui import galleries, markup, uploads
+from facecore.galleries.importer import Saved, assemble, gather, parse_size
+from facecore.galleries.report import Report
+from facecore.galleries.sources import upload_sources
+from facecore.galleries.survey import Survey
+from facecore.ui import galleries, import_preview, markup, uploads
 from facecore.ui.progress import progress_bar
+from facecore.ui.settings import Settings
 from facecore.ui.uploads import Files
+from facecore.words import counted
 
 FRAMINGS = {"auto": "Judge by the set", "faces": "Find and crop faces", "whole": "Use as they are"}
 MOST_LISTED = 500
+FILES, WAITING = "import files", "import waiting"
+AR_FEATURES = "study ar"  # where Published results looks for them
 
 
-def import_set() -> None:
+@dataclass(eq=False)
+class Waiting:
+    """An upload that is surveyed, until the visitor imports it or lets it go."""
+
+    found: list[Saved | Survey]
+    number: int  # keeps its controls apart from those of the upload before
+    previews: import_preview.Previews = field(default_factory=dict)
+
+
+def import_set(settings: Settings) -> None:
+    if FILES in st.session_state:
+        _look_at(st.session_state[FILES], settings)
+    if WAITING in st.session_state:
+        _confirm(st.session_state[WAITING])
+        return
+    _ask_for_files(settings)
+    if settings.gallery.report:
+        _report(settings.gallery.title, settings.gallery.report)
+
+
+def _ask_for_files(settings: Settings) -> None:
     def hold(files: Files) -> None:
-        # Kept until the next upload, so that the framing and size can be changed.
-        st.session_state.update({"import files": files, "import due": True})
+        st.session_state[FILES] = files
 
     markup.block(
         markup.notice(
-            "A saved gallery, a ZIP or folder with a folder per class, photos with a labels.csv, a "
-            ".mat file, or a published set as it comes. Up to 10,000 photos and 300 MB."
+            "Bring a face set as you found it: photos with or without a table of names, a ZIP or "
+            "tar file, .mat, .npy or .npz arrays, or a CSV of pixels. You see how it is read "
+            "first. Several saved galleries are joined. Up to 10,000 photos and 300 MB."
         )
     )
     left, right = st.columns(2)
     with left:
-        uploads.receive(
-            st.file_uploader,
-            "Files, a ZIP or a saved gallery",
-            "files",
-            hold,
-            accept_multiple_files=True,
-        )
+        label = "Files, archives or saved galleries"
+        uploads.receive(st.file_uploader, label, "files", hold, accept_multiple_files=True)
     with right:
         uploads.receive(
             st.file_uploader, "A folder", "folder", hold, accept_multiple_files="directory"
         )
+    others = {s: title for s, title in galleries.titles().items() if s != settings.source}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if len(settings.gallery):
+            label = markup.plain(f"Join what I upload to {settings.gallery.title}")
+            st.toggle(label, key="import joins")
+        if others:
+            with st.popover("Join another gallery", icon=":material/merge:"):
+                other = st.selectbox(
+                    "Gallery to join", list(others), format_func=lambda s: others[s]
+                )
+                if st.button("Look at both"):
+                    _wait([_open(settings), Saved(others[other], galleries.open_gallery(other))])
+                    st.rerun()
+
+
+def _open(settings: Settings) -> Saved:
+    return Saved(settings.gallery.title, settings.gallery)
+
+
+def _wait(found: list[Saved | Survey]) -> None:
+    number = st.session_state["imports"] = st.session_state.get("imports", 0) + 1
+    st.session_state[WAITING] = Waiting(found, number)
+
+
+def _look_at(files: Files, settings: Settings) -> None:
+    """Survey an upload. A saved gallery alone leaves nothing to decide, so it opens at once."""
+    joined = [_open(settings)] if st.session_state.get("import joins") else []
+    try:
+        with st.spinner("Looking through the files"):
+            _wait(gather([*joined, *upload_sources(files)]))
+    except FeaturesError as features:
+        st.session_state[AR_FEATURES] = features.entry.content()
+        st.success("These are the AR features. They are not images, so they make no gallery.")
+        markup.link("published", "Published results now uses them", study="svm")
+    except FacecoreError as error:
+        st.error(markup.plain(str(error)), title="Nothing was imported")
+    # Only now, because a click during the work starts the page again.
+    del st.session_state[FILES]
+    waiting = st.session_state.get(WAITING)
+    if waiting and len(waiting.found) == 1 and isinstance(waiting.found[0], Saved):
+        gallery, report = assemble(st.session_state.pop(WAITING).found, [])
+        galleries.add(replace(gallery, report=gallery.report or report))
+        st.session_state["done"] = report.summary(gallery)
+        st.rerun()
+
+
+def _confirm(waiting: Waiting) -> None:
+    surveys = [each for each in waiting.found if isinstance(each, Survey)]
+    saved = [each for each in waiting.found if isinstance(each, Saved)]
+    key = f"import {waiting.number}"
+    actions, shown = st.container(), st.container()
+    framing, size, apart = "auto", "", False
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        framing = st.selectbox(
-            "Framing", list(FRAMINGS), format_func=lambda f: FRAMINGS[f], width=220
-        )
-        size = st.text_input("Working size", placeholder="64, or 92x112", width=160)
-        again = st.button(
-            "Import again with these", disabled="import files" not in st.session_state
-        )
-    if again or st.session_state.get("import due"):
+        if surveys:
+            framing = st.selectbox(
+                "Framing", list(FRAMINGS), format_func=lambda f: FRAMINGS[f], width=220
+            )
+            size = st.text_input("Working size", placeholder="64, or 92x112", width=160)
+        if len(waiting.found) > 1:
+            apart = st.checkbox("A name in two sources means two people")
+    readings, shape = [], None
+    with shown:
+        if saved:
+            listed = (f"{each.name} ({counted(len(each.gallery), 'photo')})" for each in saved)
+            markup.block(markup.notice(f"To be joined: {', '.join(listed)}."))
         try:
-            with progress_bar("Importing") as progress:
-                entries = from_uploads(st.session_state["import files"])
-                shape = parse_size(size) if size.strip() else None
-                gallery, report = import_gallery(
-                    entries, framing=framing, shape=shape, progress=progress
+            shape = parse_size(size) if size.strip() else None
+            for at, survey in enumerate(surveys):
+                readings.append(
+                    import_preview.choose(survey, f"{key} {at}", framing, shape, waiting.previews)
                 )
         except FacecoreError as error:
-            st.session_state["import due"] = False
+            st.error(markup.plain(str(error)))
+    chosen = [reading for reading in readings if reading]
+    with actions:
+        with st.container(horizontal=True):
+            verb = "Import" if len(waiting.found) == 1 else f"Join {len(waiting.found)} sources"
+            go = st.button(
+                verb, type="primary", disabled=len(chosen) < len(surveys), key="import-go"
+            )
+            st.button("Cancel", on_click=st.session_state.pop, args=(WAITING, None))
+        if not go:
+            return
+        try:
+            with progress_bar("Importing") as progress:
+                gallery, report = assemble(
+                    waiting.found,
+                    chosen,
+                    framing=framing,
+                    shape=shape,
+                    keep_apart=apart,
+                    progress=progress,
+                )
+        except FacecoreError as error:
             st.error(markup.plain(str(error)), title="Nothing was imported")
             return
-        st.session_state.update(
-            {"import due": False, "import report": (report.summary(gallery), report)}
-        )
-        galleries.add(gallery)
-        st.rerun()
-    if "import report" in st.session_state:
-        _report(*st.session_state["import report"])
+    del st.session_state[WAITING]  # and with it the original files
+    galleries.add(gallery)
+    st.session_state["done"] = report.summary(gallery)
+    st.rerun()
 
 
-def _report(summary: str, report: Report) -> None:
-    st.success(markup.plain(summary))
+def _report(title: str, report: Report) -> None:
+    st.header(markup.plain(f"How {title} was read"), anchor=False)
+    counts = f"{len(report.skipped):,} skipped"
+    if report.shared:
+        counts += f", {counted(len(report.shared), 'name')} in more than one source"
     rows = [
-        {"File": name, "What happened": outcome, "Why": reason}
-        for outcome, files in (("Skipped", report.skipped), ("Kept", report.flagged))
-        for name, reason in files
+        {"Name": name, "What happened": outcome, "Why": why} for outcome, name, why in report.rows()
     ]
-    if rows:
-        more = markup.notice(f"The first {MOST_LISTED} of {len(rows):,}.") * (
-            len(rows) > MOST_LISTED
-        )
-        markup.block(more, markup.table(rows[:MOST_LISTED], "Import report"))
+    more = f" The first {MOST_LISTED} of {len(rows):,} remarks follow." * (len(rows) > MOST_LISTED)
+    markup.block(
+        markup.notice(f"It was read as {report.reading}: {counts}.{more}"),
+        markup.table(rows[:MOST_LISTED], "Import report") if rows else "",
+    )
 
 
 def research_set(name: str) -> None:

@@ -46,6 +46,7 @@ def test_our_markup_is_accessible_and_fits(arrive, page, size, scheme):
 def test_every_view_works_on_two_people(arrive, frames, photos):
     files = class_folders(frames, photos=photos)
     visitor = arrive().open("gallery?do=Import+or+open").upload({"two.zip": zipped(files)})
+    visitor.click(re.compile("^Import$"))
     visitor.go("Recognise").upload({"probe.png": files["bo/1.png"]}).hears("bo", "DPCA")
     visitor.sees("too small to calibrate")
     for section in ("How it works", "Experiments"):

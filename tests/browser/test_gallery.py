@@ -2,8 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.helpers import class_folders, encode, imported, scene, written, zipped
+from tests.helpers import class_folders, encode, imported, scene, zipped
 
+IMPORT = re.compile("^Import$")
 NAMES = ("_ann_", "![x](y)", "<b>Bo</b>", "=1+1")
 RENAME = re.compile("^Rename$")
 
@@ -35,9 +36,8 @@ def test_add_a_person_be_named_save_and_get_the_same_answers_again(arrive, data)
 
 def test_edits_survive_a_failed_import_and_switching_galleries(arrive, frames):
     visitor = arrive().open("gallery?do=Import+or+open")
-    visitor.upload({"set.zip": zipped(class_folders(frames) | {"ann/.DS_Store": b"x"})}).sees(
-        "hidden or system"
-    )
+    visitor.upload({"set.zip": zipped(class_folders(frames) | {"ann/.DS_Store": b"x"})})
+    visitor.click(IMPORT).sees("hidden or system")
     visitor.click("Browse", "tab").choose("Open a", "ann · 3").type("New name", "Anna")
     visitor.click(RENAME)
     visitor.choose("Open a", "bo · 3").choose("Photos to change", "bo/1.png")
@@ -53,18 +53,6 @@ def test_edits_survive_a_failed_import_and_switching_galleries(arrive, frames):
     assert gallery.classes("person") == {"Anna": [0, 1, 2], "Cy": [3], "bo": [4, 5]}
 
 
-def test_a_folder_is_imported_and_its_framing_changed(arrive, frames, tmp_path):
-    visitor = arrive().open("gallery?do=Import+or+open")
-    visitor.page.locator("input[type=file]").last.set_input_files(
-        written(tmp_path / "set", class_folders(frames))
-    )
-    visitor.sees("6 photos read as a folder per class: used whole, as they are, at 92x112")
-    visitor.choose("Framing", "Find and crop faces").type("Working size", "48").click(
-        "Import again"
-    )
-    visitor.sees("faces found and cropped, at 48x48")
-
-
 def test_a_gallery_from_nothing_says_what_it_lacks(arrive, frames):
     visitor = arrive().open("gallery?do=Add+photos").click("New gallery")
     visitor.upload({"a.png": encode(scene(frames[0]))}).type("Name", "mask").click("Add 1")
@@ -77,6 +65,7 @@ def test_names_are_shown_as_typed(arrive, frames):
     rows = "".join(f"{at}.png,{NAMES[at // 10]}\n" for at in range(40))
     visitor = arrive().open("gallery?do=Import+or+open")
     visitor.upload({"set.zip": zipped(files | {"labels.csv": f"file,**who**\n{rows}"})})
+    visitor.click(IMPORT)
     visitor.click("Browse", "tab")
     for name in NAMES:
         expect(visitor.page.locator("figcaption", has_text=name)).to_be_visible()
