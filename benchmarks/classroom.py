@@ -26,10 +26,10 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from benchmarks.common import row
 from facecore import PRESETS, Fold, Recipe, load_gallery, recognise
+from facecore.catalogue import DISTANCES
 from facecore.figures.matching import number
 from facecore.galleries.orl import orl_frames
 from facecore.imaging.decode import decode
-from facecore.recipe import DISTANCES
 from tests.browser.driver import serve
 from tests.helpers import encode, scene
 
@@ -103,7 +103,7 @@ class Client:
     async def choose(self, method, distance):
         self.states = [
             WidgetState(id=self.widgets["Method"], string_array_value={"data": [METHODS[method]]}),
-            WidgetState(id=self.widgets["Distance"], string_value=DISTANCES[distance]),
+            WidgetState(id=self.widgets["Distance"], string_value=DISTANCES[distance].label),
         ]
         return await self.run()
 

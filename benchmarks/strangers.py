@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from facecore import PRESETS, Fold, load_gallery, recognise
+from facecore.catalogue import DISTANCES
 from facecore.errors import DeclinedError
 from facecore.experiments.splits import place_in_class
-from facecore.recipe import DISTANCES
 
 
 def named(fold, recipe, images):

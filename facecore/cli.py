@@ -5,12 +5,35 @@ import io
 import sys
 from collections.abc import Sequence
 
+from facecore.catalogue import DISTANCES, FEATURES, RULES
 from facecore.errors import FacecoreError
 from facecore.paths import APP_ROOT
-from facecore.recipe import DISTANCES, PRESETS
-from facecore.threads import one_core_a_product
+from facecore.recipe import PRESETS
 
 SOURCES = "orl, a downloaded set, or a folder, ZIP, .mat or saved file"
+EVERYDAY_NAMES = {"edges": "hog"}
+
+
+def _add_plugin_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--plugin",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="run your Python file, and offer its rules, distances and recipes",
+    )
+
+
+def load_plugins(argv: list[str]) -> list[str]:
+    """Load them before anything else is parsed, since they add choices. Return the other flags."""
+    parser = argparse.ArgumentParser(prog="facecore", add_help=False)
+    _add_plugin_flag(parser)
+    arguments, others = parser.parse_known_args(argv)
+    for file in arguments.plugin:
+        from facecore.plugins import load_plugin
+
+        load_plugin(file)
+    return others
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -35,9 +58,15 @@ def build_parser() -> argparse.ArgumentParser:
     method.add_argument("--method", choices=PRESETS, default="best", help="default: best")
     method.add_argument("--distance", choices=DISTANCES, help="default: euclidean; best: cosine")
     method.add_argument(
-        "--cutoff", type=float, default=0.9, help="for pca90 and dpca (default: 0.9)"
+        "--features",
+        choices=FEATURES,
+        type=lambda name: EVERYDAY_NAMES.get(name, name),
+        help="what the method looks at; edges is hog (default: the method's own)",
     )
+    method.add_argument("--selection", choices=RULES, help="how PCA's components are ranked")
+    method.add_argument("--cutoff", type=float, help="for pca90 and dpca (default: 0.9)")
     method.add_argument("--components", type=int, help="keep this many components instead")
+    _add_plugin_flag(method)
     output.add_argument("--json", action="store_true", help="print JSON")
 
     command("app", "Start the app. Any further flags go to `streamlit run`.")
@@ -49,6 +78,8 @@ def build_parser() -> argparse.ArgumentParser:
         "--split",
         help="first:N, odd-even, random:N, kfold:K, people:K, leave-one-out or leave-person-out",
     )
+    evaluate.add_argument("--seed", type=int, default=0, help="of random splits (default: 0)")
+    evaluate.add_argument("--jobs", type=int, help="processes to use; -1 is one a core")
     importing = command("import", "Save a set of photos as one gallery file.", framing)
     importing.add_argument("source", metavar="SOURCE", help=SOURCES)
     importing.add_argument("-o", "--output", required=True, metavar="FILE")
@@ -62,19 +93,19 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 on success, 1 if some photo could not be read, and 2 if nothing could be done."""
-    argv = list(sys.argv[1:] if argv is None else argv)
-    if argv[:1] == ["app"]:
-        from streamlit.web.cli import main as streamlit
-
-        return int(streamlit(["run", str(APP_ROOT / "app.py"), *argv[1:]], prog_name="streamlit"))
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows pipes cannot encode every name
-        sys.stdout.reconfigure(errors="backslashreplace")
-    arguments = build_parser().parse_args(argv)
-    if getattr(arguments, "gallery", "") == "orl":
-        one_core_a_product()  # its products are small, and several run at once
-    from facecore.commands import COMMANDS
-
     try:
+        argv = load_plugins(list(sys.argv[1:] if argv is None else argv))
+        if argv[:1] == ["app"]:
+            from streamlit.web.cli import main as streamlit
+
+            return int(
+                streamlit(["run", str(APP_ROOT / "app.py"), *argv[1:]], prog_name="streamlit")
+            )
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Windows pipes cannot encode every name
+            sys.stdout.reconfigure(errors="backslashreplace")
+        arguments = build_parser().parse_args(argv)
+        from facecore.commands import COMMANDS
+
         return COMMANDS[arguments.command](arguments)
     except FacecoreError as error:
         print(f"facecore: {error}", file=sys.stderr)

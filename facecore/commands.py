@@ -30,6 +30,8 @@ def recognise_photos(arguments: Namespace) -> int:
 
     recipe, gallery = _recipe(arguments), _gallery(arguments.gallery, arguments)
     fold = Fold(gallery.task(arguments.label))
+    if arguments.threshold is not None and fold.task.label != "person":
+        raise FacecoreError("--threshold has no effect: only the person task has strangers.")
     fold.model(recipe)  # a method that declines does so once, not for every photo
     answers = [_answer(p, gallery, fold, recipe, arguments.threshold) for p in arguments.photos]
     if arguments.json:
@@ -89,7 +91,7 @@ def evaluate_method(arguments: Namespace) -> int:
 
     recipe = _recipe(arguments)
     task = _gallery(arguments.gallery, arguments).task(arguments.label)
-    result = evaluate(task, recipe, arguments.split)
+    result = evaluate(task, recipe, arguments.split, seed=arguments.seed, n_jobs=arguments.jobs)
     low, high = result.interval
     summary = {
         "accuracy": result.accuracy,
@@ -176,11 +178,14 @@ def _study_file(data: Path | None, name: str) -> Path:
 
 
 def _recipe(arguments: Namespace) -> Recipe:
-    preset = PRESETS[arguments.method]
-    distance = arguments.distance or preset.distance
-    return replace(
-        preset, distance=distance, cutoff=arguments.cutoff, components=arguments.components
-    )
+    options = ("features", "selection", "cutoff", "components", "distance")
+    given = {name: value for name in options if (value := getattr(arguments, name)) is not None}
+    try:
+        recipe = replace(PRESETS[arguments.method], **given)
+        recipe.require(given)  # even one given at its default value
+    except FacecoreError as error:
+        raise FacecoreError(f"With --method {arguments.method}: {error}") from None
+    return recipe
 
 
 def _gallery(source: str, arguments: Namespace) -> Gallery:

@@ -3,9 +3,8 @@
 import streamlit as st
 
 from facecore.errors import DeclinedError
-from facecore.figures import flipbooks
+from facecore.figures.damage import accuracy_under, accuracy_under_damage, break_it
 from facecore.imaging.alter import DAMAGES
-from facecore.teaching.damage import accuracy_under
 from facecore.ui import controls, hands_on, markup
 from facecore.ui.probe import header
 from facecore.ui.settings import current
@@ -25,6 +24,6 @@ with st.spinner("Spoiling the held-out photos"):
                 curves[name] = lesson.exhibit(accuracy_under, lesson.held_out, recipe, kind)
         except DeclinedError as error:
             st.info(f"{name}: {error}")
-hands_on.flipbook(flipbooks.break_it(probe.fold, recipes, probe.image, kind, curves), "amount")
+hands_on.flipbook(break_it(probe.fold, recipes, probe.image, kind, curves), "amount")
 if curves:
-    markup.show(flipbooks.accuracy_under_damage(kind, curves))
+    markup.show(accuracy_under_damage(kind, curves))

@@ -2,8 +2,13 @@
 
 import streamlit as st
 
-from facecore.figures.methods import pca_against_lda
-from facecore.teaching.worked import TINY_IMAGES, TWO_CLASSES, worked_lda, worked_pca
+from facecore.figures.worked import (
+    TINY_IMAGES,
+    TWO_CLASSES,
+    pca_against_lda,
+    worked_lda,
+    worked_pca,
+)
 from facecore.ui import controls, hands_on, markup
 from facecore.ui.markup import matrix
 

@@ -2,57 +2,46 @@
 
 import streamlit as st
 
+from facecore.experiments.scores import Result
 from facecore.figures import results as figures
-from facecore.recipe import DISTANCES
-from facecore.ui import comparison, markup, tables
+from facecore.ui import comparison, controls, markup, tables
 from facecore.ui.settings import current
 
 settings = current()
 markup.heading("Compare", settings.subject)
-plan = comparison.controls(settings)
+plan = comparison.plan_from_controls(settings)
 grid = comparison.table(plan)
-results = comparison.by_method(grid, settings.distance)
+results = comparison.by_method(plan, grid)
+titles = {title: title for title in results}
 
-table, errors, ranks, curves = markup.tabs(
-    "show", "Table", "Mistakes", "CMC and ROC", "Learning curves"
+table, errors, ranks, curves = controls.tabs(
+    "show", table="Table", mistakes="Mistakes", ranks="CMC and ROC", curves="Learning curves"
 )
 if table.open:
     with table:
         st.header(
             "Accuracy",
-            help="95% Wilson intervals. A photo tested in several repeats counts once.",
+            help="Below each figure is its 95% interval. People are the unit, because one "
+            "person's photos tend to be right or wrong together.",
             anchor=False,
         )
-        markup.block(markup.notice(figures.summary(results)))
-        tables.accuracy_grid(grid)
+        cells = {cell: result for cell, result in grid.items() if isinstance(result, Result)}
+        markup.block(markup.notice(figures.summary(cells)))
+        tables.accuracy_grid(grid, plan.about)
         st.header(
             "Is a difference more than chance?",
-            help="McNemar's exact test: only photos on which two methods disagree count.",
+            help="An exact test that lets each person's lead go either way. With many "
+            "comparisons, one in twenty passes by chance.",
             anchor=False,
         )
-        baseline = st.selectbox(
-            "Against", list(results), key="against", bind="query-params", width=220
-        )
-        markup.block(
-            markup.notice(
-                f"Each at {DISTANCES[settings.distance]} distance, and Best at cosine. "
-                f"With many comparisons, one in twenty passes by chance."
-            )
-        )
-        tables.paired_tests(results, baseline)
+        baseline = controls.select("Against", titles, "against", width=220)
+        tables.paired_tests(results, baseline, plan.about)
         comparison.code(plan, grid.values(), "accuracy")
 else:
     export = comparison.figure_format()
 if errors.open:
     with errors:
-        name = st.selectbox(
-            "Method to examine",
-            list(results),
-            len(results) - 1,
-            key="examine",
-            bind="query-params",
-            width=220,
-        )
+        name = controls.select("Method to examine", titles, "examine", list(titles)[-1], width=220)
         result = results[name]
         left, right = st.columns(2, gap="medium")
         with left:
@@ -69,18 +58,27 @@ if errors.open:
         comparison.code(plan, [result], "mistakes")
 if ranks.open:
     with ranks:
-        markup.side_by_side(figures.cmc(results), figures.roc(results), export=export)
+        cmc, roc, det = plan.sourced(
+            figures.cmc(results), figures.roc(results), figures.det(results)
+        )
+        markup.side_by_side(cmc, roc, export=export)
+        left, right = st.columns(2, gap="medium")
+        with left:
+            markup.show(det, export=export)
+        with right:
+            st.header("Equal error rate and area under the ROC", anchor=False)
+            tables.verification(results, plan.about)
         comparison.code(plan, results.values(), "ranks")
 if curves.open:
     with curves:
         by_components, by_photos = comparison.learning_curves(plan, results)
-        markup.side_by_side(
+        drawn = plan.sourced(
             figures.learning_curves(
                 by_components, "components", "All the splits pooled, or five of the random ones."
             ),
             figures.learning_curves(
                 by_photos, "training photos a class", "Five random draws for each point."
             ),
-            export=export,
         )
+        markup.side_by_side(*drawn, export=export)
         comparison.code(plan, results.values(), "curves")

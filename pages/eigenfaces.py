@@ -1,7 +1,10 @@
 """What PCA learns from the faces, and how a face is built from it."""
 
-from facecore.figures import flipbooks, spaces, spectrum
-from facecore.teaching.pictures import PCA
+from facecore.figures import spaces, spectrum
+from facecore.figures.morph import morph as morphing
+from facecore.figures.pictures import PCA
+from facecore.figures.rebuild import rebuild as rebuilding
+from facecore.figures.rebuild import rebuild_error
 from facecore.ui import controls, hands_on, markup
 from facecore.ui.probe import header
 from facecore.ui.settings import current
@@ -22,8 +25,8 @@ if learned.open:
         )
 if rebuild.open:
     with rebuild:
-        hands_on.flipbook(flipbooks.rebuild(fold, probe.image), "rebuild")
-        markup.show(spectrum.rebuild_error(fold, probe.image))
+        hands_on.flipbook(rebuilding(fold, probe.image), "rebuild")
+        markup.show(rebuild_error(fold, probe.image))
 if mixer.open:
     with mixer:
         start = controls.buttons(
@@ -36,4 +39,4 @@ if morph.open:
     with morph:
         count = len(fold.train)
         other = controls.number("Towards training face", "towards", 1, count, count, width=220)
-        hands_on.flipbook(flipbooks.morph(fold, probe.image, int(fold.train[other - 1])), "morph")
+        hands_on.flipbook(morphing(fold, probe.image, int(fold.train[other - 1])), "morph")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from facecore.figures import matching, spaces
-from facecore.teaching.pictures import PCA
+from facecore.figures.pictures import PCA
 from facecore.ui import cards, controls, hands_on, markup
 from facecore.ui.probe import header
 from facecore.ui.settings import current

@@ -3,9 +3,8 @@
 import streamlit as st
 
 from facecore.errors import DeclinedError
-from facecore.figures import flipbooks, methods, spectrum
+from facecore.figures import correlations, cosines, kernels, spectrum
 from facecore.recipe import Recipe
-from facecore.teaching import kernels
 from facecore.ui import controls, hands_on, markup
 from facecore.ui.probe import header
 from facecore.ui.settings import current
@@ -41,14 +40,14 @@ if bases.open:
                 st.info(f"{name}: {error}")
 if dct.open:
     with dct:
-        hands_on.flipbook(flipbooks.cosines(probe.image), "zigzag")
+        hands_on.flipbook(cosines.cosines(probe.image), "zigzag")
 if cca.open:
     with cca:
         ridge = controls.steps("Ridge", [0, 0.01, 0.1, 1, 10], "ridge", 1, width=360)
-        markup.show(lesson.exhibit(methods.canonical_correlations, fold, float(ridge)))
+        markup.show(lesson.exhibit(correlations.canonical_correlations, fold, float(ridge)))
 if lift.open:
     with lift:
-        markup.show(methods.lift())
+        markup.show(kernels.lift())
 if svm.open:
     with svm:
         with st.container(horizontal=True, gap="large"):
@@ -59,5 +58,5 @@ if svm.open:
         plane = kernels.iris() if data == "iris" else kernels.face_plane(fold)
         for pair in (("linear", "poly"), ("rbf", "sigmoid")):
             markup.side_by_side(
-                *(methods.kernel_regions(plane, kernel, penalty) for kernel in pair)
+                *(kernels.kernel_regions(plane, kernel, penalty) for kernel in pair)
             )

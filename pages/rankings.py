@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from facecore.figures import flipbooks, rankings
+from facecore.figures import hyperplane, rankings
+from facecore.figures.pictures import PCA
 from facecore.galleries.task import PERSON
-from facecore.teaching.pictures import PCA
 from facecore.ui import controls, hands_on, links, markup
 from facecore.ui.probe import header
 from facecore.ui.settings import current
@@ -57,6 +57,6 @@ if walk.open:
         names = sorted(set(fold.labels.tolist()))
         # By number, so that a link carries nobody's name.
         number = controls.number("Towards class", "class", 1, len(names), len(names), width=200)
-        hands_on.flipbook(flipbooks.walk(fold, probe.image, names[number - 1]), "walk")
+        hands_on.flipbook(hyperplane.walk(fold, probe.image, names[number - 1]), "walk")
         if settings.label == PERSON and settings.source == "orl":
             st.caption("Set the task to expression or glasses to add a smile or take glasses off.")

@@ -4,15 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.stats import binom
-from sklearn.metrics import confusion_matrix, top_k_accuracy_score
+from sklearn.metrics import confusion_matrix, det_curve, roc_auc_score, top_k_accuracy_score
 
 from facecore import PRESETS, FacecoreError, Recipe, compare, evaluate, save_gallery
 from facecore.errors import DeclinedError
 from facecore.experiments import export, published
 from facecore.experiments.curves import accuracy_by_components, accuracy_by_photos
-from facecore.experiments.scores import paired_test, wilson
+from facecore.experiments.scores import paired_test
 from facecore.experiments.splits import default_split, make_splits
+from facecore.figures.charts import lines
+from facecore.figures.results import summary
 from tests.helpers import with_counts, written
 
 
@@ -88,15 +89,14 @@ def test_scores_agree_with_scikit_learn(people):
     assert a.cmc()[2] == pytest.approx(top_k_accuracy_score(a.truth, a.scores, k=3))
     wins, losses, chance = paired_test(b, a)
     assert (wins, losses) == (np.sum(b.correct & ~a.correct), np.sum(a.correct & ~b.correct))
-    assert chance == pytest.approx(2 * binom.cdf(losses, wins + losses, 0.5))
+    leads = np.bincount(people.groups[a.tested], b.correct.astype(int) - a.correct)
+    flipped = np.random.default_rng(0).choice([-1, 1], (200_000, len(leads))) @ leads
+    assert chance == pytest.approx(np.mean(np.abs(flipped) >= abs(leads.sum())), abs=0.003)
+    genuine = (a.truth[:, None] == np.arange(40)).ravel()
+    assert a.auc == pytest.approx(roc_auc_score(genuine, a.scores.ravel()))
+    false_accepts, false_rejects, _ = det_curve(genuine, a.scores.ravel())
+    assert a.eer == pytest.approx(np.maximum(false_accepts, false_rejects).min(), abs=0.004)
     assert paired_test(a, a) == (0, 0, 1)
-    assert wilson(0.65, 20) == pytest.approx((0.4329, 0.8188), abs=1e-4)
-
-
-def test_repeats_do_not_narrow_the_interval(people):
-    result = evaluate(people, "pca", "random:5")
-    assert result.n_test == 4000
-    assert result.interval == wilson(result.accuracy, 400)
 
 
 def test_one_method_declining_leaves_the_others(people):
@@ -112,6 +112,33 @@ def test_curves_agree_with_single_runs(people):
     pca, lda = accuracy_by_photos(people, [PRESETS["pca"], PRESETS["lda"]])
     assert pca[1] < pca[3] < pca[9]
     assert set(pca) - set(lda) == {1}
+
+
+def test_texture_with_an_svm_does_as_well_on_many_splits_as_on_one(people):
+    recipe = Recipe(features="texture", subspace="whiten", classifier="svm-rbf")
+    assert evaluate(people, recipe, "kfold:2").accuracy > 0.95
+
+
+def test_the_headline_names_the_highest_cell_with_its_own_distance(people):
+    cells = {
+        ("Full PCA", "euclidean"): "pca",
+        ("Best", "cosine"): "best",
+        ("DPCA", "euclidean"): "dpca",
+    }
+    results = dict(zip(cells, compare(people, list(cells.values()), "first:2"), strict=True))
+    best = results["Best", "cosine"].accuracy
+    assert summary(results) == (
+        f"Best at Cosine distance is highest, with {best:.1%} of 320 tests. "
+        "It is ahead of 2 of the other 2 beyond chance."
+    )
+
+
+def test_a_curve_exports_its_points_and_their_source():
+    chart = lines({"a<b": ([1, 2], [0.5, 0.75])}, "Components (log scale)", "Accuracy")
+    assert export.curve_rows(chart, {"Seed": 0}) == [
+        {"Curve": "a<b", "Components": 1, "Accuracy": 0.5, "Seed": 0},
+        {"Curve": "a<b", "Components": 2, "Accuracy": 0.75, "Seed": 0},
+    ]
 
 
 def test_names_stay_text_in_exports():

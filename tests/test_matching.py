@@ -5,11 +5,14 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 from facecore import Eigenfaces, KernelSVM, NearestFaces
-from facecore.matching.distances import Ruler
+from facecore.catalogue import DISTANCES
+from facecore.matching.distances import distances_to
 from facecore.matching.nearest import RankVote
-from facecore.recipe import DISTANCES
 
 REFERENCES = {
     "euclidean": cdist,
@@ -27,16 +30,16 @@ def test_distances_and_their_terms(distance, seed):
     probes, points = np.split(
         np.random.default_rng(seed).normal(size=(12, 5)) * [9, 5, 3, 2, 1], [4]
     )
-    ruler, expected = Ruler(points, distance), REFERENCES[distance](probes, points)
-    assert ruler(probes) == pytest.approx(expected)
+    measure, expected = distances_to(points, distance), REFERENCES[distance](probes, points)
+    assert measure(probes) == pytest.approx(expected)
     power = 2 if distance in ("euclidean", "mahalanobis") else 1
-    assert ruler.terms(probes[0], 3).sum() == pytest.approx(expected[0, 3] ** power)
+    assert measure.terms(probes[0], 3).sum() == pytest.approx(expected[0, 3] ** power)
 
 
 @pytest.mark.parametrize("distance", DISTANCES)
 def test_no_distance_is_ever_nan(distance):
     for points in (np.zeros((3, 2)), np.array([[1.0], [2.0]]), np.ones((1, 4))):
-        assert np.isfinite(Ruler(points, distance)(points)).all()
+        assert np.isfinite(distances_to(points, distance)(points)).all()
 
 
 @pytest.mark.parametrize(
@@ -46,7 +49,12 @@ def test_no_distance_is_ever_nan(distance):
 def test_which_distances_survive_the_move_to_eigenspace(people, distance, same):
     rows = people.images[:30].reshape(30, -1).astype(float)
     centred, scores = rows - rows.mean(axis=0), Eigenfaces().fit_transform(rows)
-    assert np.allclose(Ruler(centred, distance)(centred), Ruler(scores, distance)(scores)) == same
+    assert (
+        np.allclose(
+            distances_to(centred, distance)(centred), distances_to(scores, distance)(scores)
+        )
+        == same
+    )
 
 
 @given(st.integers(0, 999), st.sampled_from([1, 3, 5]))
@@ -72,3 +80,8 @@ def test_svm_probabilities_agree_with_its_answers(kernel):
     assert probabilities.sum(axis=1) == pytest.approx(1)
     assert probabilities.argmax(axis=1).tolist() == svm.predict(rows[1::2]).tolist()
     assert svm.score(rows[1::2], labels[1::2]) > 0.8
+    theirs = make_pipeline(
+        StandardScaler(), SVC(kernel=kernel, coef0=float(kernel == "poly"), tol=1e-5)
+    )
+    expected = theirs.fit(rows[::2], labels[::2]).decision_function(rows[1::2])
+    assert svm.class_scores(rows[1::2]) == pytest.approx(expected)

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
+from sklearn.decomposition import PCA
 
 from facecore import PRESETS, FacecoreError, Fold, evaluate, load_gallery
 from facecore.experiments import published
 from facecore.experiments.splits import make_splits
+from facecore.figures.worked import TINY_IMAGES, TWO_CLASSES, worked_lda, worked_pca
 from facecore.galleries.sources import from_path
-from facecore.teaching.worked import TINY_IMAGES, TWO_CLASSES, worked_lda, worked_pca
 
 
 @pytest.fixture(scope="module")
@@ -27,11 +29,22 @@ def test_the_thesis_table(thesis):
     assert ours == [60, 60, 65, 60, 50, 65, 50, 50, 55, 80, 80, 85, 75, 80, 85, 55, 65, 80]
 
 
-def test_correlation_cells_lie_in_the_range_that_signs_allow(thesis):
-    for row in (row for row in thesis["accuracy"] if row["distance"] == "correlation"):
-        low, high = {"expression": (45, 75), "lighting": (65, 85)}[row["task"]]
-        assert low <= row["ours"] <= high
-        assert ("sign" in row["difference"]) == (row["ours"] != row["published"])
+@pytest.mark.parametrize("label", ["expression", "lighting"])
+def test_other_signs_give_each_published_correlation_cell(yale64, thesis, label):
+    task, random = yale64.task(label), np.random.default_rng(0)
+    train, test = make_splits(task, "first:10")[0]
+    rows = task.images.reshape(len(task), -1).astype(float)
+    pca = PCA(39, svd_solver="full").fit(rows[train])
+    kept = {r["method"]: r["published"] for r in thesis["components"] if r["task"] == label}
+    for cell in thesis["accuracy"]:
+        if (cell["task"], cell["distance"]) == (label, "correlation"):
+            scores, reached = pca.transform(rows)[:, np.array(kept[cell["method"]]) - 1], set()
+            for signs in random.choice([-1, 1], (400, scores.shape[1])):
+                nearest = cdist(signs * scores[test], signs * scores[train], "correlation").argmin(
+                    1
+                )
+                reached.add(5 * np.sum(task.labels[train][nearest] == task.labels[test]))
+            assert {cell["ours"], cell["published"]} <= reached
 
 
 @pytest.mark.parametrize(
@@ -51,7 +64,7 @@ def test_correlation_cells_lie_in_the_range_that_signs_allow(thesis):
 def test_the_thesis_components(yale64, thesis, label, first, kept, energy, order, rank_of_first):
     task = yale64.task(label)
     fold = Fold(task, *make_splits(task, "first:10")[0])
-    shares = 100 * fold.eigenspace(PRESETS["pca"]).steps[0].explained_variance_ratio_
+    shares = 100 * fold.eigenspace(PRESETS["pca"]).steps["subspace"].explained_variance_ratio_
     assert (len(shares), round(shares[0], 1), round(shares[:kept].sum(), 1)) == (39, first, energy)
     assert fold.space(PRESETS["pca90"]).size == kept
     dpca = fold.selector(replace(PRESETS["dpca"], cutoff=0.88))
@@ -119,6 +132,5 @@ def test_fusion_is_near_an_independent_run(request, whole_orl, name, expected):
         whole_orl if name == "ORL" else load_gallery(request.getfixturevalue("data") / "UMIST.mat")
     )
     rows = published.reproduce_cca(gallery)["accuracy"][:4]
-    assert [row["reference"] for row in rows] == expected
     # The reference drew other splits, and let UMIST's ten repeated images cross them.
     assert [row["ours"] for row in rows] == pytest.approx(expected, abs=1.5)

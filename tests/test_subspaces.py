@@ -1,6 +1,7 @@
 """The methods against independent references, and their mathematical properties."""
 
 import itertools
+import re
 import subprocess
 import sys
 import tracemalloc
@@ -30,9 +31,11 @@ from facecore import (
     ICAFaces,
     KernelSVM,
     NearestFaces,
+    RandomProjection,
+    Recogniser,
     WithinClassWhitening,
 )
-from facecore.subspace.selection import like_image_difference
+from facecore.subspace.rules import like_image_closeness
 
 seeds, sizes = st.integers(0, 999), st.integers(6, 30)
 
@@ -59,12 +62,45 @@ def sample(seed, count, width, classes=3):
         WithinClassWhitening(),
         NearestFaces(),
         KernelSVM(),
+        RandomProjection(),
+        DPCA(energy=1, weighted=True),
+        Describe(),
+        Describe("equalise", "hog"),
+        Recogniser(),
+        Recogniser("dpca"),
     ],
     ids=repr,
 )
 def test_scikit_learn_contract(estimator):
     results = check_estimator(estimator, on_fail=None)
     assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        *(kind(n_components=-3) for kind in (Eigenfaces, DPCA, ComponentSelector, Fisherfaces)),
+        *(kind(n_components=0) for kind in (ICAFaces, CCAFusion, RandomProjection)),
+        Eigenfaces(n_components=2.5),
+        DPCA(energy=90),
+        Fisherfaces(shrinkage=2),
+        CCAFusion(ridge=-1),
+        NearestFaces(neighbours=0),
+    ],
+    ids=repr,
+)
+def test_a_parameter_out_of_range_is_refused_by_name(estimator):
+    with pytest.raises(FacecoreError, match=re.search(r"(\w+)=", repr(estimator))[1]):
+        estimator.fit(*sample(0, 12, 6))
+
+
+def test_importing_everything_sets_no_warning_filter():
+    code = (
+        "import warnings, sklearn.svm, sklearn.decomposition, sklearn.calibration, cv2, scipy.fft;"
+        "before = list(warnings.filters); from facecore import *;"
+        "assert warnings.filters == before, warnings.filters[:3]"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_engine_imports_no_streamlit():
@@ -164,6 +200,18 @@ def test_dpca_keeps_the_shortest_prefix_of_unscaled_scores(seed, energy):
     )
 
 
+@given(seeds, st.booleans())
+def test_dpca_is_the_same_from_images_and_from_their_scores(seed, weighted):
+    rows, labels = sample(seed, 20, 40)
+    scores = Eigenfaces().fit_transform(rows)
+    whole = DPCA(1.0, weighted=weighted).fit(rows, labels)
+    after_pca = DPCA(1.0, weighted=weighted, precomputed=True).fit_transform(scores, labels)
+    scale = np.sqrt(whole.weights_) / scores.std(axis=0, ddof=1) if weighted else 1
+    assert whole.transform(rows) == pytest.approx((scores * scale)[:, whole.ranking_])
+    assert whole.transform(rows) == pytest.approx(after_pca)
+    assert whole.inverse_transform(after_pca) == pytest.approx(rows)
+
+
 @pytest.mark.parametrize(
     ("rule", "kept"),
     [
@@ -187,7 +235,7 @@ def test_like_image_difference_sums_over_pairs(seed):
     scores, labels = sample(seed, 14, 5)
     pairs = [(a, b) for a, b in itertools.combinations(range(14), 2) if labels[a] == labels[b]]
     expected = sum(np.abs(scores[a] - scores[b]) for a, b in pairs) / scores.var(axis=0, ddof=1)
-    assert like_image_difference(scores, labels) == pytest.approx(expected)
+    assert 1 / like_image_closeness(scores, labels) == pytest.approx(expected)
     ranking = ComponentSelector("like-image").fit(scores, labels).ranking_
     assert ranking.tolist() == np.argsort(expected).tolist()
 
@@ -257,11 +305,10 @@ def test_whitening_gives_the_stated_dot_products_by_both_routes(seed, count, wid
 
 def test_copies_that_swap_two_classes_are_left_out():
     rows, labels = sample(0, 12, 5, classes=2)
-    swapped = np.roll(rows, 1, axis=0)[None]
-    plain, copied = (
-        WithinClassWhitening().fit(rows, labels, c).transform(rows) for c in (None, swapped)
-    )
-    assert copied == pytest.approx(plain)
-    assert WithinClassWhitening().fit(rows, labels, 1.1 * rows[None]).transform(
-        rows
-    ) != pytest.approx(plain)
+
+    def whitened(*copies):
+        wide = np.hstack([rows, *copies])
+        return WithinClassWhitening(split=5).fit(wide, labels).transform(wide)
+
+    assert whitened(np.roll(rows, 1, axis=0)) == pytest.approx(whitened())
+    assert whitened(1.1 * rows) != pytest.approx(whitened())

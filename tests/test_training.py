@@ -1,6 +1,3 @@
-import threading
-import tracemalloc
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -10,57 +7,18 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 from facecore import PRESETS, FacecoreError, Fold, Recipe, Recogniser, evaluate, recognise
+from facecore.catalogue import DISTANCES
 from facecore.errors import DeclinedError
 from facecore.experiments.splits import make_splits, place_in_class
 from facecore.galleries.gallery import Gallery
-from facecore.memo import Memo
-from facecore.recipe import CHOICES, DISTANCES
-from facecore.teaching.lesson import Lesson
+from facecore.lesson import Lesson
 from facecore.training.threshold import calibrate
 from tests.helpers import with_counts
-
-EVERY_OPTION = [
-    Recipe(**{part: name}) for part, names in CHOICES.items() for name in names if part != "second"
-]
 
 
 @pytest.fixture(scope="module")
 def small(orl):
     return with_counts(orl, *[8] * 8).task()
-
-
-@pytest.mark.parametrize(
-    "recipe", list(dict.fromkeys([*EVERY_OPTION, *PRESETS.values()])), ids=repr
-)
-def test_every_option_recognises_and_never_sees_test_photos(small, recipe):
-    train, test = make_splits(small, "odd-even")[0]
-    fold, quick = Fold(small, train, test), Fold(small, train, test, quick=True)
-    assert fold.correct(recipe).mean() >= 0.5  # chance is 0.125
-    # Fitted where no test photo exists, or on turned rows, it gives the same distances.
-    alone = (
-        Recogniser(recipe)
-        .fit(small.images[train].reshape(len(train), -1), small.labels[train])
-        .model_
-    )
-    expected = alone.nearest.distances(alone.project(small.images[test]))
-    for model in (fold.model(recipe), quick.model(recipe)):
-        assert model.nearest.distances(model.space.test) == pytest.approx(
-            expected, rel=1e-3, abs=1e-4
-        )
-
-
-def test_shedding_frees_most_of_the_memory_and_changes_no_answer(orl):
-    lesson, probe = Lesson(with_counts(orl, *[8] * 8).task()), orl.images[9]
-    tracemalloc.start()
-    before = recognise(lesson.whole, "best", probe)
-    held = tracemalloc.get_traced_memory()[0]
-    lesson.shed()
-    left = tracemalloc.get_traced_memory()[0]
-    tracemalloc.stop()
-    assert left < held / 4
-    after = recognise(lesson.whole, "best", probe)
-    assert (after.label, after.limit) == ("p0", before.limit)
-    assert after.distances.tolist() == before.distances.tolist()
 
 
 def test_a_recipe_answers_as_a_scikit_learn_pipeline_does(people):
@@ -142,6 +100,15 @@ def test_few_strangers_are_named_at_any_distance(people, london, distance):
         assert np.mean(named(fold, Recipe(distance=distance), strangers) != "") <= 0.05
 
 
+@pytest.mark.parametrize("distance", ["manhattan", "correlation"])
+def test_best_names_known_people_by_distances_that_depend_on_the_axes(people, distance):
+    fold, known, _ = without_strangers(people, 5)
+    recipe = replace(PRESETS["best"], distance=distance)
+    assert (
+        np.mean(named(fold, recipe, people.images[known][::3]) == people.labels[known][::3]) > 0.7
+    )
+
+
 def test_strangers_from_the_added_persons_camera_stay_unknown(orl, yale):
     fold = Fold(orl.add(list(yale.images[:5]), {"person": "new"}).task())
     assert named(fold, "best", yale.images[5:6]) == ["new"]
@@ -152,7 +119,7 @@ def test_the_threshold_ignores_test_photos_and_can_be_moved(people):
     train, test = make_splits(people, "first:5")[0]
     images = people.images.copy()
     images[test] = 255 - images[test]
-    other = replace(people, images=images, memo=Memo(8))
+    other = replace(people, images=images)
     a, b = (
         calibrate(Fold(task, train, test), PRESETS["pca"]).threshold for task in (people, other)
     )
@@ -178,19 +145,3 @@ def test_the_threshold_ignores_test_photos_and_can_be_moved(people):
 )
 def test_best_keeps_its_accuracy(request, gallery, label, split, floor):
     assert evaluate(request.getfixturevalue(gallery).task(label), "best", split).accuracy >= floor
-
-
-def test_thirty_threads_cause_one_computation():
-    memo, calls, together = Memo(2), [], threading.Barrier(30)
-
-    def compute():
-        calls.append(1)
-        threading.Event().wait(0.05)
-        return object()
-
-    def visit(_):
-        together.wait()
-        return memo.get("fit", compute)
-
-    with ThreadPoolExecutor(30) as pool:
-        assert len(set(pool.map(visit, range(30)))) == len(calls) == 1

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from facecore.arrays import Mask, Progress
 from facecore.errors import DeclinedError, FacecoreError
 from facecore.experiments.splits import Split, default_split, make_splits
 from facecore.galleries.task import PERSON, Task
-from facecore.recipe import UNCOUNTED, Recipe
+from facecore.recipe import Recipe
 from facecore.training.fold import Fold
 
 
@@ -23,22 +22,23 @@ def accuracy_by_components(
     task: Task, recipe: Recipe, split: str, progress: Progress | None = None
 ) -> dict[int, float]:
     """Return the accuracy with 1, 2, 3... components, if the recipe has a number to vary."""
-    splits = make_splits(task, split) if recipe.subspace not in UNCOUNTED else []
+    recipe = recipe.tuned(picked=())
+    splits = make_splits(task, split) if "components" in recipe.options else []
     splits = splits[:5] if split.startswith("random") else splits
     right: dict[int, list[Mask]] = {}
     counts: list[int] = []
     for done, (train, test) in enumerate(splits):
-        fold = Fold(task, train, test, quick=True)
+        fold = Fold(task, train, test, scores_only=True)
         if not counts:
-            # For PCA, go past the rule's own count to the end of its ranking.
-            widest = replace(recipe, components=len(task) if recipe.subspace == "pca" else None)
-            size = fold.space(widest).size // (2 if recipe.subspace == "cca-join" else 1)
-            counts = counts_up_to(size, 16)
+            # Go past a rule's own count, to the end of its ranking.
+            widest = recipe.tuned(components=len(task) if "selection" in recipe.options else None)
+            columns_each = fold.space(recipe.tuned(components=1)).size  # joined CCA has two
+            counts = counts_up_to(fold.space(widest).size // columns_each, 16)
         for step, count in enumerate(counts):
             if progress:
                 progress(done * len(counts) + step, len(splits) * len(counts))
             right.setdefault(count, []).append(
-                fold.correct(replace(recipe, components=count), keep=False)
+                fold.correct(recipe.tuned(components=count), keep=False)
             )
     return _pooled(right)
 
@@ -54,7 +54,7 @@ def accuracy_by_photos(
     right: list[dict[int, list[Mask]]] = [{} for _ in recipes]
     for step, count in enumerate(counts):
         for draw, split in enumerate(_draws(task, count, draws)):
-            fold = Fold(task, *split, quick=True)
+            fold = Fold(task, *split, scores_only=True)
             for curve, recipe in zip(right, recipes, strict=True):
                 if progress:
                     progress(step * draws + draw, len(counts) * draws)

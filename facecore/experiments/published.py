@@ -8,8 +8,9 @@ import numpy as np
 from facecore.arrays import Progress
 from facecore.errors import DeclinedError, FacecoreError
 from facecore.experiments.evaluate import compare
-from facecore.experiments.scores import Result, paired_test, wilson
+from facecore.experiments.scores import Result, paired_test
 from facecore.experiments.splits import make_splits
+from facecore.experiments.uncertainty import interval_by_person
 from facecore.galleries import credits
 from facecore.galleries.gallery import Gallery
 from facecore.galleries.matlab import AR_NAMES, read_variables
@@ -54,6 +55,7 @@ THESIS_COMPONENTS = {
 }
 SIGN_NOTE = "Correlation depends on each eigenvector's sign, which is arbitrary."
 AR_PUBLISHED = 92.86
+AR_PHOTOS_A_PERSON = 14  # the unoccluded conditions, which the file keeps together
 
 # Our copy of the fusion paper ends before its results. These come from a separate NumPy
 # implementation with its own random splits and ridge, and are not published values.
@@ -130,6 +132,7 @@ def reproduce_svm(file: Entry | None) -> dict[str, Table]:
         # The halves hold different people, so swapping them is a two-fold validation by person.
         right = [svm.fit(*a).predict(b[0]) == b[1] for a, b in (halves, halves[::-1])]
         both = np.concatenate(right)
+        people = np.arange(len(both)) // AR_PHOTOS_A_PERSON
         table.append(
             {
                 "kernel": kernel,
@@ -138,7 +141,7 @@ def reproduce_svm(file: Entry | None) -> dict[str, Table]:
                 "correct": int(right[0].sum()),
                 "n_test": len(right[0]),
                 "cross_validated": _percent(both.mean()),
-                "cross_interval": [_percent(end) for end in wilson(both.mean(), len(both))],
+                "cross_interval": [_percent(end) for end in interval_by_person(both, people)],
             }
         )
     return {"accuracy": table}

@@ -2,19 +2,13 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
-from scipy.stats import binomtest
 
 from facecore.arrays import Floats, Indices, Labels, Mask
+from facecore.experiments.uncertainty import chance_of_lead, interval_by_person
 from facecore.galleries.task import Task
-from facecore.recipe import Recipe
-
-
-def wilson(accuracy: float, count: int) -> tuple[float, float]:
-    """The 95% Wilson interval for an accuracy measured on `count` photos."""
-    low, high = binomtest(round(accuracy * count), count).proportion_ci(method="wilson")
-    return min(float(low), accuracy), max(float(high), accuracy)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,12 +16,13 @@ class Result:
     """One row for each test photo of each split. Classes are numbered as in `classes`."""
 
     task: Task = field(repr=False)
-    recipe: Recipe
+    recipe: Any  # a Recipe, or the scikit-learn classifier that was given
     split: str
     tested: Indices = field(repr=False)
     nearest: Indices = field(repr=False)  # the nearest training photo
     scores: Floats = field(repr=False)  # (rows, classes), highest best; -inf if not offered
     notes: tuple[str, ...] = ()
+    seed: int = 0
 
     @cached_property
     def classes(self) -> Labels:
@@ -56,8 +51,9 @@ class Result:
 
     @cached_property
     def interval(self) -> tuple[float, float]:
-        """A photo tested in several repeats counts once: repeating adds no new faces."""
-        return wilson(self.accuracy, len(np.unique(self.tested)))
+        """The 95% interval by person. A photo that is tested again adds no new face."""
+        people = self.task.groups[self.tested]
+        return interval_by_person(self.correct, people, len(np.unique(self.tested)))
 
     @cached_property
     def ranks(self) -> Floats:
@@ -87,14 +83,29 @@ class Result:
         false_accepts, true_accepts, _ = roc_curve(genuine.ravel(), scores.ravel())
         return false_accepts, true_accepts
 
+    def det(self) -> tuple[Floats, Floats]:
+        """False accept and false reject rates: the ROC, told by its two errors."""
+        false_accepts, true_accepts = self.roc()
+        return false_accepts, 1 - true_accepts
+
+    @cached_property
+    def auc(self) -> float:
+        """The area under the ROC: the chance that a true claim outscores a false one."""
+        false_accepts, true_accepts = self.roc()
+        return float(np.trapezoid(true_accepts, false_accepts))
+
+    @cached_property
+    def eer(self) -> float:
+        """The equal error rate: where false accepts and false rejects are as common."""
+        false_accepts, false_rejects = self.det()
+        return float(np.interp(0, false_accepts - false_rejects, false_accepts))
+
 
 def paired_test(a: Result, b: Result) -> tuple[int, int, float]:
-    """Return the photos on which each does better, and the chance of so uneven a count.
-
-    This is McNemar's exact test; over repeated splits it is the sign test on photos.
-    """
+    """Return the photos on which each does better, and the chance of so large a lead by person."""
     if not np.array_equal(a.tested, b.tested):
         raise ValueError("A paired test needs both results on the same splits.")
-    lead = np.bincount(a.tested, a.correct.astype(float) - b.correct)
-    wins, losses = int(np.sum(lead > 0)), int(np.sum(lead < 0))
-    return wins, losses, float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+    leads = a.correct.astype(float) - b.correct
+    by_photo = np.bincount(a.tested, leads)
+    chance = chance_of_lead(leads, a.task.groups[a.tested])
+    return int(np.sum(by_photo > 0)), int(np.sum(by_photo < 0)), chance

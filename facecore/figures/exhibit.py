@@ -9,7 +9,7 @@ import numpy as np
 
 from facecore.arrays import Floats, Pixels, Shape
 from facecore.imaging.crop import Face, resize
-from facecore.imaging.describe import as_images
+from facecore.imaging.levels import as_images
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,7 @@ class Exhibit:
     formula: str
     chart: Any = None  # a Plotly figure
     tiles: list[Tile] = field(default_factory=list)
+    about: dict[str, Any] = field(default_factory=dict)  # recorded with its exported points
 
 
 def grey(row: Floats, shape: Shape) -> Pixels:

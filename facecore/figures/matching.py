@@ -1,26 +1,21 @@
 """Figures of one probe: its way to a match, and why that match."""
 
+from functools import partial
+
 import numpy as np
 import plotly.graph_objects as go
 
 from facecore.arrays import Pixels
+from facecore.figures import pictures
 from facecore.figures.charts import BLUE, GREEN, GREY, ORANGE, chart, mark, named_ticks
-from facecore.figures.exhibit import Exhibit, Tile, grey, heat, signed
+from facecore.figures.exhibit import Exhibit, Tile, heat
+from facecore.figures.rebuild import face_space_distance
+from facecore.matching.distances import distance_class
 from facecore.recipe import Recipe
-from facecore.teaching import pictures
 from facecore.training.fold import Fold
 from facecore.training.threshold import calibrate
 from facecore.training.verdict import Verdict
 from facecore.words import counted
-
-DISTANCE_FORMULAS = {
-    "euclidean": r"$d = \sqrt{\sum_k (a_k - b_k)^2}$",
-    "manhattan": r"$d = \sum_k \lvert a_k - b_k \rvert$",
-    "mahalanobis": r"$d = \sqrt{\sum_k (a_k - b_k)^2 / \lambda_k}$",
-    "correlation": r"$d = 1 - \mathrm{corr}(a, b)$",
-    "cosine": r"$d = 1 - a \cdot b \,/\, \lVert a \rVert \lVert b \rVert$",
-    "weighted-dot": r"$d = -\sum_k a_k b_k / \sqrt{\lambda_k}$",
-}
 
 
 def number(value: float) -> str:
@@ -31,24 +26,23 @@ def number(value: float) -> str:
 
 def steps(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Verdict) -> Exhibit:
     task, shape, best = fold.task, fold.task.shape, verdict.nearest[0]
-    size, rebuilt = fold.space(recipe).size, pictures.reconstruct(fold, recipe, image)
-    source = f"from {counted(size, 'component')}"
-    if rebuilt is None:
-        rebuilt, source = pictures.reconstruct(fold, pictures.PCA, image), "by full PCA"
+    size, shown = fold.space(recipe).size, pictures.drawable(recipe)
+    rebuilt, draw = pictures.reconstruct(fold, shown, image), partial(pictures.draw, fold, shown)
+    source = f"from {counted(size, 'component')}" if shown == recipe else "by full PCA"
     assert rebuilt is not None
     return Exhibit(
         "From photo to match",
         f"{name} turns the crop's {image.size:,} pixels into {counted(size, 'number')}, then "
         f"finds the nearest of {len(fold.train):,} training faces: {task.names[best]}.",
         r"Centre: $x - \mu$. Project: $y = U (x - \mu)$. Rebuild: $\mu + U^\top y$. Compare: "
-        + DISTANCE_FORMULAS[recipe.distance],
+        + distance_class(recipe.distance).formula,
         tiles=[
             Tile(image, "Crop", f"{shape[1]}×{shape[0]} pixels"),
-            Tile(grey(pictures.mean_face(fold, recipe.light), shape), "Mean face", "of training"),
+            Tile(draw(pictures.mean_face(fold, shown)), "Mean face", "of training"),
             Tile(
-                signed(pictures.centred(fold, image, recipe.light), shape), "Centred", "crop − mean"
+                draw(pictures.centred(fold, image, shown), is_signed=True), "Centred", "crop − mean"
             ),
-            Tile(grey(rebuilt, shape), "Reconstruction", source),
+            Tile(draw(rebuilt), "Reconstruction", source),
             Tile(task.images[best], "Nearest match", str(task.labels[best])),
         ],
     )
@@ -60,7 +54,7 @@ def threshold(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Ver
     formula = "The threshold is a low quantile of the distances of people held out of training."
     residual = (
         f"Its distance from face space, the error that all eigenfaces leave, is "
-        f"{pictures.face_space_distance(fold, image):.1f} grey levels a pixel."
+        f"{face_space_distance(fold, image):.1f} grey levels a pixel."
     )
     if verdict.limit is None:
         return Exhibit(title, f"The probe is at {number(distance)}. {residual}", formula)
@@ -99,9 +93,9 @@ def threshold(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Ver
 def shares(fold: Fold, recipe: Recipe, verdict: Verdict, rank: int, most: int = 15) -> Exhibit:
     model = fold.model(recipe)
     row = int(np.flatnonzero(fold.train == verdict.nearest[rank])[0])
-    terms = model.nearest.ruler_.terms(verdict.scores, row)
+    terms = model.nearest.measure_.terms(verdict.scores, row)
     terms = terms / (np.abs(terms).sum() or 1)
-    numbers = getattr(model.space.steps[-1], "selected_", np.arange(len(terms))) + 1
+    numbers = getattr(model.space.steps.get("selection"), "selected_", np.arange(len(terms))) + 1
     top = np.argsort(-np.abs(terms), kind="stable")[:most]
     bars = go.Bar(
         y=terms[top].tolist(),
@@ -117,8 +111,7 @@ def shares(fold: Fold, recipe: Recipe, verdict: Verdict, rank: int, most: int = 
     return Exhibit(
         "Each component's share of the distance",
         notice if terms.any() else "The two faces have the same scores, so every share is zero.",
-        DISTANCE_FORMULAS[model.nearest.distance]
-        + " A share is one term of the sum over all terms.",
+        model.nearest.measure_.formula + " A share is one term of the sum over all terms.",
         chart([bars], "Component, largest share first", "Share", **ticks),
     )
 
@@ -133,7 +126,8 @@ def differences(fold: Fold, recipe: Recipe, image: Pixels, verdict: Verdict, ran
     ]
     ours, theirs = (pictures.reconstruct(fold, recipe, face) for face in (image, task.images[at]))
     if ours is not None and theirs is not None:
-        tiles.append(Tile(heat(ours - theirs, task.shape), "Difference", "as the method sees it"))
+        seen = pictures.draw(fold, recipe, ours - theirs, is_signed=True) - 127.5
+        tiles.append(Tile(heat(seen, seen.shape), "Difference", "as the method sees it"))
     thirds = np.array([np.sum(band**2) for band in np.array_split(difference, 3)])
     return Exhibit(
         "Where the two faces differ",

@@ -6,15 +6,16 @@ import numpy as np
 import plotly.graph_objects as go
 
 from facecore.arrays import Floats, Indices
+from facecore.catalogue import Choice
 from facecore.experiments.curves import counts_up_to
 from facecore.figures import charts
 from facecore.figures.charts import BLUE, GREEN, GREY, ORANGE, chart, mark, plain
 from facecore.figures.exhibit import Exhibit, Tile, grey, signed
+from facecore.figures.pictures import PCA, eigenfaces
 from facecore.galleries.framing import spread
 from facecore.recipe import PRESETS
 from facecore.subspace.base import class_means
-from facecore.subspace.selection import ComponentSelector
-from facecore.teaching.pictures import PCA, eigenfaces
+from facecore.subspace.ranking import RankedComponents
 from facecore.training.fold import Fold
 
 WEIGHT = (
@@ -26,7 +27,7 @@ BETWEEN = (
 )
 
 
-def _selector(fold: Fold, method: str, cutoff: float = 0.9) -> ComponentSelector:
+def _selector(fold: Fold, method: str, cutoff: float = 0.9) -> RankedComponents:
     return fold.selector(replace(PRESETS[method], cutoff=cutoff))
 
 
@@ -36,8 +37,10 @@ def _between_share(fold: Fold, components: Indices) -> float:
     return float(np.mean(class_means(scores, classes)[classes].var(axis=0) / scores.var(axis=0)))
 
 
-def weights(fold: Fold, cutoff: float, chosen: int | None = None) -> Exhibit:
-    dpca = _selector(fold, "dpca", cutoff)
+def weights(
+    fold: Fold, cutoff: float, chosen: int | None = None, features: Choice = "pixels"
+) -> Exhibit:
+    dpca = fold.selector(PRESETS["dpca"].tuned(cutoff=cutoff, features=features))
     ranking, kept = dpca.ranking_, len(dpca.selected_)
     places = np.arange(len(ranking))
     bars = go.Bar(

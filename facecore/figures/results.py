@@ -6,26 +6,29 @@ import numpy as np
 import plotly.graph_objects as go
 from natsort import index_natsorted
 
-from facecore.arrays import Indices
-from facecore.experiments.scores import Result
+from facecore.arrays import Floats, Indices
+from facecore.catalogue import DISTANCES
+from facecore.experiments.scores import Result, paired_test
 from facecore.figures import charts
 from facecore.figures.charts import BLUE, ORANGE, accuracy_lines, chart, lines, plain
 from facecore.figures.exhibit import Exhibit, Tile
 from facecore.galleries.framing import spread
-from facecore.recipe import DISTANCES
 from facecore.words import counted
 
 MOST_FACES = 18
 
 
-def summary(results: Mapping[str, Result]) -> str:
-    name = max(results, key=lambda name: results[name].accuracy)
-    best = results[name]
-    overlapping = sum(other.interval[1] >= best.interval[0] for other in results.values()) - 1
+def summary(cells: Mapping[tuple[str, str], Result]) -> str:
+    """The headline over a table whose cells are by method's title and distance."""
+    best = max(cells.values(), key=lambda result: result.accuracy)
+    leaders = [cell for cell, result in cells.items() if result.accuracy == best.accuracy]
+    (title, distance), others = leaders[0], [r for r in cells.values() if r is not best]
+    tie = f", tied with {counted(len(leaders) - 1, 'other cell')}" if len(leaders) > 1 else ""
+    behind = sum(paired_test(best, other)[2] < 0.05 for other in others)
+    lead = f" It is ahead of {behind} of the other {len(others)} beyond chance." if others else ""
     return (
-        f"{best.n_test:,} tests under {best.split}, with a 95% interval below each figure. At "
-        f"{DISTANCES[best.recipe.distance]} distance nothing beats {name}, with "
-        f"{best.accuracy:.1%}; {overlapping} of the {len(results) - 1} other intervals overlap it."
+        f"{title} at {DISTANCES[distance].label} distance is highest, with {best.accuracy:.1%} of "
+        f"{best.n_test:,} tests{tie}.{lead}"
     )
 
 
@@ -128,7 +131,6 @@ def cmc(results: Mapping[str, Result]) -> Exhibit:
 def roc(results: Mapping[str, Result]) -> Exhibit:
     curves = {name: result.roc() for name, result in results.items()}
     at_one = [true[false <= 0.01].max() for false, true in curves.values()]
-    thinned = {n: (f[spread(len(f), 400)], t[spread(len(t), 400)]) for n, (f, t) in curves.items()}
     axes = {
         "xaxis": {"type": "log", "dtick": 1, "tickformat": ".2~%"},
         "yaxis": {"tickformat": ".0%"},
@@ -138,8 +140,39 @@ def roc(results: Mapping[str, Result]) -> Exhibit:
         f"Each test photo claims each class. When 1% of false claims pass, {min(at_one):.0%} to "
         f"{max(at_one):.0%} of true claims do, by method.",
         "A claim passes if the class's score is above a threshold, which the curve sweeps.",
-        lines(thinned, "False claims passed (log scale)", "True claims passed", height=360, **axes),
+        lines(
+            _thinned(curves),
+            "False claims passed (log scale)",
+            "True claims passed",
+            height=360,
+            **axes,
+        ),
     )
+
+
+def det(results: Mapping[str, Result]) -> Exhibit:
+    curves = {name: result.det() for name, result in results.items()}
+    lowest = min(results, key=lambda name: results[name].eer)
+    axis = {"type": "log", "dtick": 1, "tickformat": ".2~%"}
+    return Exhibit(
+        "The two errors (DET)",
+        "A stricter threshold trades one error for the other. They are equal lowest for "
+        f"{lowest}, at {results[lowest].eer:.1%}.",
+        "The equal error rate (EER) is where a curve crosses the diagonal.",
+        lines(
+            _thinned(curves),
+            "False claims passed (log scale)",
+            "True claims refused (log scale)",
+            height=360,
+            xaxis=axis,
+            yaxis=axis,
+        ),
+    )
+
+
+def _thinned(curves: Mapping[str, tuple[Floats, Floats]]) -> dict[str, tuple[Floats, Floats]]:
+    kept = {name: spread(len(xs), 1000) for name, (xs, _) in curves.items()}
+    return {name: (xs[kept[name]], ys[kept[name]]) for name, (xs, ys) in curves.items()}
 
 
 def learning_curves(curves: Mapping[str, dict[int, float]], unit: str, formula: str) -> Exhibit:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from facecore.arrays import Floats, Indices, Pixels
+from facecore.figures import pictures
 from facecore.figures.exhibit import Exhibit, fitted
 from facecore.galleries.framing import spread
-from facecore.teaching import pictures
 from facecore.training.fold import Fold
 
 MOST_MAPPED = 800

@@ -1,16 +1,14 @@
 """Figures of PCA itself: the faces, the eigenfaces and their eigenvalues."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from facecore.arrays import Pixels
+from facecore.catalogue import Choice
+from facecore.figures import pictures
 from facecore.figures.charts import GREY, lines, mark
-from facecore.figures.exhibit import Exhibit, Tile, grey, signed
+from facecore.figures.exhibit import Exhibit, Tile, grey
 from facecore.galleries.framing import spread
 from facecore.recipe import PRESETS, Recipe
-from facecore.subspace.selection import STRETCH
-from facecore.teaching import pictures
+from facecore.subspace.rules import LEAST_STRETCH as STRETCH
 from facecore.training.fold import Fold
 
 
@@ -34,9 +32,9 @@ def basis_images(fold: Fold, recipe: Recipe, name: str, most: int = 24, idea: st
         return Exhibit(f"{name} has no basis images", notice, formula)
     title, captions, kept = f"Basis images of {name}", range(1, len(axes) + 1), ""
     details = [""] * len(axes)
-    if recipe.subspace == "pca":
-        numbers = space.steps[-1].selected_
-        shares = space.steps[0].explained_variance_ratio_[numbers]
+    if "selection" in space.steps:
+        numbers = space.steps["selection"].selected_
+        shares = space.steps["subspace"].explained_variance_ratio_[numbers]
         title, captions = f"Eigenfaces that {name} keeps", numbers[:most] + 1
         details = [f"{share:.1%}" for share in shares[:most]]
         kept = f" Variance kept: {shares.sum():.0%}."
@@ -47,7 +45,7 @@ def basis_images(fold: Fold, recipe: Recipe, name: str, most: int = 24, idea: st
         f"directions.{kept}".strip(),
         formula,
         tiles=[
-            Tile(signed(axis, fold.task.shape), f"No. {number}", detail)
+            Tile(pictures.draw(fold, recipe, axis, is_signed=True), f"No. {number}", detail)
             for axis, number, detail in zip(axes, captions, details, strict=True)
         ],
     )
@@ -67,9 +65,9 @@ def eigenvalues(fold: Fold) -> Exhibit:
     )
 
 
-def energy(fold: Fold, cutoff: float) -> Exhibit:
-    running = np.cumsum(pictures.eigenfaces(fold).explained_variance_ratio_)
-    kept = len(fold.selector(replace(PRESETS["pca90"], cutoff=cutoff)).selected_)
+def energy(fold: Fold, cutoff: float, features: Choice = "pixels") -> Exhibit:
+    rule = fold.selector(PRESETS["pca90"].tuned(cutoff=cutoff, features=features))
+    running, kept = np.cumsum(rule.variances_) / rule.variances_.sum(), len(rule.selected_)
     curve = {"Energy": (range(1, len(running) + 1), running)}
     axis = {"tickformat": ".0%", "range": [0, 1.15], "dtick": 0.25}  # room for the mark's label
     figure = lines(curve, "Components kept", "Share of variance", yaxis=axis)
@@ -98,22 +96,4 @@ def stretch(fold: Fold) -> Exhibit:
         "the largest.",
         r"$s_k = \lambda_k / \lambda_1$; keep while $s_k > 0.01$.",
         mark(figure, (kept, f"{STRETCH:.0%} at {kept}", GREY)),
-    )
-
-
-def rebuild_error(fold: Fold, image: Pixels) -> Exhibit:
-    ranking = fold.selector(PRESETS["dpca"]).ranking_
-    orders = {"Eigenvalue order": np.sort(ranking), "DPCA order": ranking}
-    errors = {name: pictures.rebuild_errors(fold, image, order) for name, order in orders.items()}
-    usual = errors["Eigenvalue order"]
-    return Exhibit(
-        "What is still missing",
-        f"The mean face alone is off by {usual[0]:.0f} grey levels a pixel. All {len(ranking):,} "
-        f"components leave {usual[-1]:.1f}: the probe's distance from face space.",
-        r"$\mathrm{error}_k = \lVert x - \hat x_k \rVert / \sqrt{\mathrm{pixels}}$",
-        lines(
-            {name: (range(len(error)), error) for name, error in errors.items()},
-            "Components used",
-            "Error (grey levels)",
-        ),
     )

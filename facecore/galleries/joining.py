@@ -14,8 +14,8 @@ from facecore.galleries.report import Report
 from facecore.galleries.task import PERSON, first_copies
 from facecore.imaging.crop import resize
 from facecore.imaging.detect import find_faces
-from facecore.threads import in_parallel
 from facecore.words import counted
+from facecore.work import in_parallel
 
 
 def join(

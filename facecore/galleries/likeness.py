@@ -12,7 +12,7 @@ from facecore.galleries.clues import Clue
 from facecore.imaging.crop import FACE_SHAPE, crop, resize
 from facecore.imaging.detect import find_faces
 from facecore.imaging.features import hog
-from facecore.threads import in_parallel
+from facecore.work import in_parallel
 
 PAIRS = 24
 CHANCE, ALIKE = 0.5, 0.72  # unposed photos of one person reach about the second

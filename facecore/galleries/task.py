@@ -29,7 +29,7 @@ class Task:
     note: str = ""  # such as "simulated"
     parts: tuple[str, ...] = field(default=(), repr=False)  # each photo's, in the set's own split
     subsets: tuple[str, ...] = field(default=(), repr=False)
-    memo: Memo = field(default_factory=lambda: Memo(48), repr=False)
+    memo: Memo = field(default_factory=Memo, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.images)

@@ -1,8 +1,6 @@
 """Descriptions of a face. Each maps images (n, height, width) to rows, and learns nothing."""
 
-from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import cv2
 import numpy as np
@@ -116,13 +114,3 @@ def _standard(images: Pixels) -> Pixels:
 
 def _unit_rows(rows: Floats) -> Floats:
     return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9))
-
-
-FEATURES: dict[str, Callable[[Pixels], NDArray[Any]]] = {
-    "pixels": pixels,
-    "dct": dct,
-    "hog": hog,
-    "gabor": gabor,
-    "lbp": lbp,
-    "texture": texture,
-}

@@ -1,11 +1,13 @@
 """Ways to undo uneven light. Each maps images (n, height, width) to the same shape."""
 
-from collections.abc import Callable
-
 import cv2
 import numpy as np
 
 from facecore.arrays import Pixels
+
+
+def unchanged(images: Pixels) -> Pixels:
+    return images
 
 
 def equalise(images: Pixels) -> Pixels:
@@ -25,10 +27,3 @@ def retina(images: Pixels) -> Pixels:
         level = np.mean(np.minimum(np.abs(edges), cap) ** alpha, axis=(1, 2), keepdims=True)
         edges /= np.maximum(level ** (1 / alpha), 1e-6)
     return np.asarray(np.rint(127.5 + 127.5 * np.tanh(edges / tau)), dtype=np.uint8)
-
-
-LIGHTS: dict[str, Callable[[Pixels], Pixels]] = {
-    "none": lambda images: images,
-    "equalise": equalise,
-    "retina": retina,
-}

@@ -8,30 +8,43 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from facecore.arrays import Floats, Labels
-from facecore.matching.distances import Ruler
+from facecore.catalogue import Choice, part
+from facecore.matching.distances import distance_class, distances_to
+from facecore.ranges import check_ranges
 
 FLOATS = [np.float64, np.float32]
 
 
 class NearestFaces(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """The `neighbours` nearest faces vote, and the nearest of the tied classes wins."""
+    """The `neighbours` nearest faces vote, and the nearest of the tied classes wins.
 
-    def __init__(self, distance: str = "euclidean", neighbours: int = 1) -> None:
+    `distance` is a name in `catalogue.DISTANCES`, or a function of two sets of rows that returns
+    their matrix of distances. `notes_` says what the training faces made it do differently.
+    """
+
+    def __init__(self, distance: Choice = "euclidean", neighbours: int = 1) -> None:
         self.distance = distance
         self.neighbours = neighbours
 
     def fit(self, X: Any, y: Any) -> Self:
+        check_ranges(vars(self))
         X, y = validate_data(self, X, y, dtype=FLOATS)
         if y.dtype.kind not in "Ui":  # scikit-learn would warn of one photo a person
             check_classification_targets(y)
         self.classes_, self.members_ = np.unique(y, return_inverse=True)
-        self.ruler_ = Ruler(X, self.distance)
+        self.distance_, self.notes_ = self.distance, []
+        if X.shape[1] < distance_class(self.distance).fewest_axes:
+            label, self.distance_ = part("distance", self.distance).label, "euclidean"
+            self.notes_.append(f"{label} needs more than one component, so Euclidean is used.")
+        if self.neighbours > len(X):
+            self.notes_.append(f"Only {len(X)} neighbours exist.")
+        self.measure_ = distances_to(X, self.distance_)
         return self
 
     def distances(self, X: Any) -> Floats:
         """Return the distance to every training face, shape (n_probes, n_training)."""
         check_is_fitted(self)
-        return self.ruler_(validate_data(self, X, dtype=FLOATS, reset=False))
+        return self.measure_(validate_data(self, X, dtype=FLOATS, reset=False))
 
     def class_scores(self, X: Any, distances: Floats) -> Floats:
         """Return how well each class fits, highest best, shape (n_probes, n_classes)."""
@@ -53,21 +66,29 @@ class NearestFaces(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 class RankVote(NearestFaces):
-    """Two descriptions, divided at column `split`, each rank the classes; the best total wins."""
+    """Two descriptions, divided at column `split`, each rank the classes; the best total wins.
 
-    def __init__(self, distance: str = "euclidean", split: int = 1) -> None:
+    By default they are divided where half of the variance ends, which is where `CCAFusion`
+    concatenated them.
+    """
+
+    neighbours = 1
+
+    def __init__(self, distance: Choice = "euclidean", split: int | None = None) -> None:
         self.distance = distance
         self.split = split
 
     def fit(self, X: Any, y: Any) -> Self:
         super().fit(X, y)
-        self.voters_ = [Ruler(view, self.distance) for view in np.hsplit(X, [self.split])]
+        running = np.cumsum(np.var(X, axis=0))
+        self.split_ = self.split or int(np.argmin(np.abs(running - running[-1] / 2))) + 1
+        self.voters_ = [distances_to(view, self.distance_) for view in np.hsplit(X, [self.split_])]
         return self
 
     def class_scores(self, X: Any, distances: Floats) -> Floats:
         scores = _tie_break(-self._nearest_by_class(distances))
-        for ruler, view in zip(self.voters_, np.hsplit(X, [self.split]), strict=True):
-            scores -= self._nearest_by_class(ruler(view)).argsort(axis=1).argsort(axis=1)
+        for voter, view in zip(self.voters_, np.hsplit(X, [self.split_]), strict=True):
+            scores -= self._nearest_by_class(voter(view)).argsort(axis=1).argsort(axis=1)
         return scores
 
 

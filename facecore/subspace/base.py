@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from facecore.arrays import Floats, Indices
 from facecore.errors import DeclinedError
+from facecore.ranges import check_ranges
 
 
 class Subspace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -26,10 +27,12 @@ class Subspace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         return np.asarray(validate_data(self, X, dtype=dtype, reset=False))
 
     def _training_rows(self, X: Any) -> Floats:
+        check_ranges(vars(self))
         return np.asarray(validate_data(self, X, dtype=np.float64, ensure_min_samples=2))
 
     def _labelled_rows(self, X: Any, y: Any, dtype: Any = np.float64) -> tuple[Floats, Indices]:
         """Return the rows and each row's class number; set `classes_`."""
+        check_ranges(vars(self))
         X, y = validate_data(self, X, y, dtype=dtype, ensure_min_samples=2)
         self.classes_, classes = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
@@ -44,15 +47,6 @@ class Subspace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         tags = super().__sklearn_tags__()
         tags.target_tags.required = self.needs_labels
         return tags
-
-
-class OrthonormalSubspace(Subspace):
-    """A subspace whose axes are perpendicular unit vectors, so scores turn back into images."""
-
-    def inverse_transform(self, X: Any) -> Floats:
-        """Rebuild rows as the mean plus each axis times its score."""
-        check_is_fitted(self)
-        return np.asarray(check_array(X) @ self.components_ + self.mean_)
 
 
 def class_means(rows: Floats, classes: Indices) -> Floats:
@@ -70,7 +64,5 @@ def peak_signs(scores: Floats) -> Floats:
 
 def shortest_prefix(shares: Floats, cutoff: float) -> int:
     """Count the leading values needed for their share of the total to pass `cutoff`."""
-    if not 0 < cutoff <= 1:
-        raise ValueError(f"The cut-off is a share above 0 and at most 1, not {cutoff}.")
     running = np.cumsum(shares)
     return min(int(np.searchsorted(running, cutoff * running[-1], side="right")) + 1, len(shares))

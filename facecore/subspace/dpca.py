@@ -6,79 +6,65 @@ Thomaz and Giraldi (2010) for two classes; Kavvadias (2014) for many.
 from typing import Any, Self
 
 import numpy as np
-from sklearn import config_context
 
-from facecore.arrays import Floats, Indices
-from facecore.subspace.base import OrthonormalSubspace, shortest_prefix
-from facecore.subspace.eigenfaces import principal_components
-from facecore.threads import in_parallel
-
-
-def svm_hyperplanes(scores: Floats, classes: Indices) -> tuple[Floats, Floats]:
-    """Fit one linear SVM a class, against the rest, with C = 1, on standardised PCA scores.
-
-    Returns the coefficients (n_classes, n_components) and the intercepts (n_classes,).
-    """
-    standard = scores / scores.std(axis=0, ddof=1)
-    sides = np.where(classes == np.arange(classes.max() + 1)[:, None], 1.0, -1.0)
-    # N images in N - 1 standardised components are the corners of a regular simplex. Every
-    # image then lies exactly on the margin, and the SVM has this closed form.
-    coefficients = sides @ standard / (len(standard) - 1)
-    intercepts = sides.mean(axis=1)
-    # Lying on the margin also proves the answer optimal, so only the classes that fail it
-    # (with more images than pixels, or one image in two classes) need the solver.
-    outputs = coefficients @ standard.T + intercepts[:, None]
-    unsolved = np.abs(outputs - sides).max(axis=1) > 1e-4
-    if unsolved.any():
-        coefficients[unsolved], intercepts[unsolved] = _solve(standard, sides[unsolved])
-    return coefficients, intercepts
+from facecore.arrays import Floats
+from facecore.subspace.base import Subspace, shortest_prefix
+from facecore.subspace.eigenfaces import decompose
+from facecore.subspace.hyperplanes import one_against_all
+from facecore.subspace.ranking import RankedComponents
 
 
-def _solve(standard: Floats, sides: Floats) -> tuple[Floats, Floats]:
-    from sklearn.svm import SVC  # rarely needed, and slow to import
-
-    kernel = standard @ standard.T  # shared by every class
-
-    def solve(side: Floats) -> tuple[Floats, float]:
-        with config_context(assume_finite=True):
-            svm = SVC(kernel="precomputed", C=1).fit(kernel, side)
-        multipliers = np.zeros(len(side))
-        multipliers[svm.support_] = svm.dual_coef_[0]
-        return multipliers, svm.intercept_[0]
-
-    multipliers, intercepts = zip(*in_parallel(solve, sides), strict=True)
-    return np.array(multipliers) @ standard, np.array(intercepts)
-
-
-def rank_by_weight(coefficients: Floats) -> tuple[Floats, Indices]:
-    """Return each component's mean squared coefficient, and the components heaviest first."""
-    weights = np.mean(coefficients**2, axis=0)
-    # Rounding lets weights that are equal in theory keep their eigenvalue order.
-    return weights, np.argsort(-np.round(weights / (weights.max() or 1), 9), kind="stable")
-
-
-class DPCA(OrthonormalSubspace):
+class DPCA(RankedComponents):
     """Keep the principal components that best separate the classes.
 
     `energy` keeps the fewest top-ranked components whose share of the weight passes it.
+    `weighted` is this project's extension: it scales each standardised score by the root of its
+    weight, and with `energy=1` is "weighted DPCA". With `precomputed`, the rows are already the
+    scores of `Eigenfaces()`, so that one PCA can serve many rules.
 
-    Learns `weights_` (one for every principal component, in eigenvalue order), `ranking_` (all
-    component numbers from 0, best first) and `selected_` (the kept start of the ranking).
-    `components_`, `explained_variance_` and the unscaled scores follow `selected_`.
+    Learns what `RankedComponents` does, and each class's `coef_` and `intercept_`. From images,
+    it also learns `mean_` and the kept `components_`.
     """
 
     needs_labels = True
+    cutting = ("energy", "n_components", "picked", "weighted")
 
-    def __init__(self, energy: float = 0.9) -> None:
+    def __init__(
+        self,
+        energy: float = 0.9,
+        n_components: int | None = None,
+        picked: tuple[int, ...] = (),
+        weighted: bool = False,
+        precomputed: bool = False,
+    ) -> None:
         self.energy = energy
+        self.n_components = n_components
+        self.picked = picked
+        self.weighted = weighted
+        self.precomputed = precomputed
 
     def fit(self, X: Any, y: Any) -> Self:
         rows, classes = self._labelled_rows(X, y)
         self.mean_ = rows.mean(axis=0)
-        variances, axes, scores = principal_components(rows - self.mean_)
-        self.coef_, self.intercept_ = svm_hyperplanes(scores, classes)
-        self.weights_, self.ranking_ = rank_by_weight(self.coef_)
-        self.selected_ = self.ranking_[: shortest_prefix(self.weights_[self.ranking_], self.energy)]
-        self.components_ = axes(self.selected_)
-        self.explained_variance_ = variances[self.selected_]
+        pca = None if self.precomputed else decompose(rows - self.mean_)
+        scores = pca.scores if pca else rows
+
+        standardised = scores / scores.std(axis=0, ddof=1)
+        self.coef_, self.intercept_ = one_against_all(standardised, classes)
+        self._rank(scores, weights=np.mean(self.coef_**2, axis=0))
+
+        if pca:
+            self.components_ = pca.axes(self.selected_)
         return self
+
+    def _count(self) -> int:
+        return shortest_prefix(self.weights_[self.ranking_], self.energy or 1)
+
+    def _kept_scores(self, X: Any) -> Floats:
+        return super()._kept_scores(X) if self.precomputed else Subspace.transform(self, X)
+
+    def inverse_transform(self, X: Any) -> Floats:
+        """Rebuild the input as the mean plus each kept component times its score."""
+        scores = np.asarray(X) if self.scale_ is None else X / self.scale_
+        axes = np.eye(len(self.mean_))[self.selected_] if self.precomputed else self.components_
+        return np.asarray(self.mean_ + scores @ axes)

@@ -1,15 +1,17 @@
-"""Eigenfaces: principal component analysis of face images (Turk and Pentland, 1991)."""
+"""Eigenfaces: principal component analysis of face images (Turk and Pentland, 1991).
 
-from collections.abc import Callable
+A holds the training images as rows, each minus the mean. The eigenfaces u are the eigenvectors
+of the scatter A' A, and an image x has the scores u' (x - mean).
+"""
+
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from facecore.arrays import Floats, Indices
 from facecore.errors import DeclinedError
-from facecore.subspace.base import OrthonormalSubspace, peak_signs, shortest_prefix
-
-AxisMaker = Callable[[slice | Indices], Floats]
+from facecore.subspace.base import Subspace, peak_signs, shortest_prefix
 
 
 def eigenpairs(scatter: Floats) -> tuple[Floats, Floats]:
@@ -22,35 +24,49 @@ def eigenpairs(scatter: Floats) -> tuple[Floats, Floats]:
     return values[::-1][:rank], np.ascontiguousarray(vectors[:, ::-1][:, :rank])
 
 
-def principal_components(centred: Floats) -> tuple[Floats, AxisMaker, Floats]:
-    """Return variances (k,), a function for the unit axes, and scores (n_samples, k).
+def snapshot_scores(products: Floats) -> tuple[Floats, Floats]:
+    """The snapshot method: return the eigenvalues and the scores, given only A A'.
 
-    Axes are costly, so the function builds only those asked for, as rows of n_features.
+    With few images A A' is small, and it has the same non-zero eigenvalues as A' A. Its
+    eigenvectors, each times the root of its eigenvalue, are the scores.
     """
-    n_samples, n_features = centred.shape
-    if n_samples < n_features:
-        # The snapshot method: A A' is small and has the same non-zero eigenvalues as A' A.
-        # Its eigenvector v says how much of each image goes into the eigenface A' v.
-        values, mixtures = eigenpairs(centred @ centred.T)
-        mixtures *= peak_signs(mixtures)
-        lengths = np.sqrt(values)
-        scores = mixtures * lengths
-
-        def axes(kept: slice | Indices) -> Floats:
-            return np.asarray((mixtures[:, kept] / lengths[kept]).T @ centred)
-    else:
-        values, vectors = eigenpairs(centred.T @ centred)
-        scores = centred @ vectors
-        signs = peak_signs(scores)
-        scores *= signs
-
-        def axes(kept: slice | Indices) -> Floats:
-            return (vectors[:, kept] * signs[kept]).T
-
-    return values / (n_samples - 1), axes, scores
+    values, vectors = eigenpairs(products)
+    return values, vectors * (peak_signs(vectors) * np.sqrt(values))
 
 
-class Eigenfaces(OrthonormalSubspace):
+@dataclass(frozen=True)
+class Decomposition:
+    """PCA of the `centred` rows A, with the `scores` Y and the `eigenvalues` of A' A."""
+
+    centred: Floats
+    eigenvalues: Floats
+    scores: Floats
+    eigenvectors: Floats | None = None  # the snapshot method has none yet
+
+    @property
+    def variances(self) -> Floats:
+        return self.eigenvalues / (len(self.centred) - 1)
+
+    def axes(self, kept: slice | Indices) -> Floats:
+        """Return these eigenfaces as rows. Each mixes the images: u = A' y / eigenvalue."""
+        if self.eigenvectors is not None:
+            return self.eigenvectors[:, kept].T
+        return np.asarray((self.scores[:, kept] / self.eigenvalues[kept]).T @ self.centred)
+
+
+def decompose(centred: Floats) -> Decomposition:
+    """Solve whichever eigenproblem is smaller: over the images, or over the pixels."""
+    n_images, n_pixels = centred.shape
+    if n_images < n_pixels:
+        return Decomposition(centred, *snapshot_scores(centred @ centred.T))
+    values, vectors = eigenpairs(centred.T @ centred)
+    scores = centred @ vectors
+    signs = peak_signs(scores)
+    scores *= signs
+    return Decomposition(centred, values, scores, vectors * signs)
+
+
+class Eigenfaces(Subspace):
     """The directions in which the training images vary most.
 
     `energy` keeps the fewest leading components whose share of the variance passes it (0.9
@@ -71,10 +87,15 @@ class Eigenfaces(OrthonormalSubspace):
     def fit_transform(self, X: Any, y: Any = None) -> Floats:
         rows = self._training_rows(X)
         self.mean_ = rows.mean(axis=0)
-        variances, axes, scores = principal_components(rows - self.mean_)
-        keep = len(variances) if self.energy is None else shortest_prefix(variances, self.energy)
-        keep = min(keep, self.n_components or keep)
-        self.components_ = axes(slice(keep))
-        self.explained_variance_ = variances[:keep]
-        self.explained_variance_ratio_ = variances[:keep] / variances.sum()
-        return scores[:, :keep]
+        pca = decompose(rows - self.mean_)
+        variances = pca.variances
+        count = len(variances) if self.energy is None else shortest_prefix(variances, self.energy)
+        kept = slice(min(count, self.n_components or count))
+        self.components_ = pca.axes(kept)
+        self.explained_variance_ = variances[kept]
+        self.explained_variance_ratio_ = variances[kept] / variances.sum()
+        return pca.scores[:, kept]
+
+    def inverse_transform(self, X: Any) -> Floats:
+        """Rebuild images as the mean plus each eigenface times its score."""
+        return np.asarray(self.mean_ + np.asarray(X) @ self.components_)

@@ -7,7 +7,7 @@ import numpy as np
 from facecore.arrays import Floats, Indices
 from facecore.errors import DeclinedError
 from facecore.subspace.base import Subspace, class_means, peak_signs
-from facecore.subspace.eigenfaces import principal_components
+from facecore.subspace.eigenfaces import decompose
 
 
 def scatter_matrices(rows: Floats, classes: Indices) -> tuple[Floats, Floats]:
@@ -61,11 +61,11 @@ class Fisherfaces(Subspace):
     def fit(self, X: Any, y: Any) -> Self:
         rows, classes = self._labelled_rows(X, y)
         self.mean_ = rows.mean(axis=0)
-        _, eigenfaces, scores = principal_components(rows - self.mean_)
+        pca = decompose(rows - self.mean_)
         keep = slice(max(1, len(rows) - len(self.classes_)) if self.shrinkage == 0 else None)
-        scores = scores[:, keep]
+        scores = pca.scores[:, keep]
         axes, ratios = fisher_axes(scores, classes, self.shrinkage)
         axes *= peak_signs(scores @ axes.T)[:, None]
-        self.components_ = axes[: self.n_components] @ eigenfaces(keep)
+        self.components_ = axes[: self.n_components] @ pca.axes(keep)
         self.fisher_ratios_ = ratios[: self.n_components]
         return self

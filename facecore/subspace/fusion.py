@@ -7,7 +7,7 @@ from scipy.linalg import block_diag
 
 from facecore.arrays import Floats
 from facecore.subspace.base import Subspace, peak_signs
-from facecore.subspace.eigenfaces import principal_components
+from facecore.subspace.eigenfaces import decompose
 
 VIEW_COMPONENTS = (40, 60)
 
@@ -46,6 +46,8 @@ class CCAFusion(Subspace):
             raise ValueError(f"Cannot split n_features={rows.shape[1]} at column {self.split_}.")
         if self.combine not in ("join", "sum", "concatenate"):
             raise ValueError(f"combine is join, sum or concatenate, not {self.combine!r}.")
+        if self.combine == "concatenate" and (self.n_components, self.ridge) != (None, 1.0):
+            raise ValueError("Concatenation does no CCA, so it takes no n_components or ridge.")
         self.mean_ = rows.mean(axis=0)
         views = np.hsplit(rows - self.mean_, [self.split_])
         (first, x), (second, z) = map(self._whiten, views, VIEW_COMPONENTS)
@@ -62,13 +64,13 @@ class CCAFusion(Subspace):
 
     def _whiten(self, view: Floats, keep: int) -> tuple[Floats, Floats]:
         """Return one description's scaled principal axes, and its scores on them."""
-        variances, axes, scores = principal_components(view)
-        variances = variances[:keep]
+        pca = decompose(view)
+        variances = pca.variances[:keep]
         if self.combine == "concatenate":
             scale = np.full_like(variances, variances.sum() ** -0.5)
         else:
             scale = (variances + self.ridge * variances.mean()) ** -0.5
-        return axes(slice(keep)) * scale[:, None], scores[:, :keep] * scale
+        return pca.axes(slice(keep)) * scale[:, None], pca.scores[:, :keep] * scale
 
     def correlations(self, X: Any) -> Floats:
         """Return the correlation of each canonical pair on these rows, seen or unseen."""

@@ -7,11 +7,9 @@ import numpy as np
 from sklearn.decomposition import FastICA
 from sklearn.exceptions import ConvergenceWarning
 
+from facecore.arrays import Floats
 from facecore.subspace.base import Subspace, peak_signs
-from facecore.subspace.eigenfaces import principal_components
-
-# Face data rarely meets FastICA's tolerance; the last rotation is still a valid basis.
-warnings.filterwarnings("ignore", category=ConvergenceWarning, module=r".*\._fastica")
+from facecore.subspace.eigenfaces import decompose
 
 
 class ICAFaces(Subspace):
@@ -34,20 +32,27 @@ class ICAFaces(Subspace):
             raise ValueError(f"The architecture is 1 or 2, not {self.architecture!r}.")
         rows = self._training_rows(X)
         self.mean_ = rows.mean(axis=0)
-        variances, axes, scores = principal_components(rows - self.mean_)
-        keep = slice(self.n_components)
-        eigenfaces, scores, deviations = axes(keep), scores[:, keep], variances[keep] ** 0.5
-        # Both inputs are already white, so FastICA has only a rotation left to find.
-        ica = FastICA(whiten=False, random_state=self.random_state, tol=1e-5)
+        pca, keep = decompose(rows - self.mean_), slice(self.n_components)
+        eigenfaces, scores = pca.axes(keep), pca.scores[:, keep]
+        deviations = pca.variances[keep] ** 0.5
+        filters: Floats
+        basis: Floats
         if len(eigenfaces) == 1:
             filters = basis = np.ones((1, 1))
         elif self.architecture == 1:
-            rotation = ica.fit(eigenfaces.T * np.sqrt(rows.shape[1])).components_
+            rotation = self._rotation(eigenfaces.T * np.sqrt(rows.shape[1]))
             filters = basis = rotation
         else:
-            rotation = ica.fit(scores / deviations).components_
+            rotation = self._rotation(scores / deviations)
             filters, basis = rotation / deviations, rotation * deviations
         signs = peak_signs(scores @ filters.T)[:, None]
         self.components_ = signs * filters @ eigenfaces
         self.basis_ = signs * basis @ eigenfaces
         return self
+
+    def _rotation(self, white: Floats) -> Floats:
+        """The input is already white, so FastICA has only a rotation left to find."""
+        ica = FastICA(whiten=False, random_state=self.random_state, tol=1e-5)
+        # Face data rarely meets the tolerance; the last rotation is still a valid basis.
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            return np.asarray(ica.fit(white).components_)

@@ -17,18 +17,22 @@ class WithinClassWhitening(Subspace):
     """Map rows so that dot products become a' (W' W / r + I)^-1 b.
 
     W holds each training row minus its class mean, and r is `ridge` times the mean squared
-    length of those rows. `fit` also takes `copies`, shape (kinds, n_samples, n_features):
-    altered versions of the rows, which show more of what does not change a class.
+    length of those rows. With `split`, a photo's own description has that many columns, and any
+    further ones describe altered copies of it, which show more of what does not change a class.
     """
 
     needs_labels = True
 
-    def __init__(self, ridge: float = 0.05) -> None:
+    def __init__(self, ridge: float = 0.05, split: int | None = None) -> None:
         self.ridge = ridge
+        self.split = split
 
-    def fit(self, X: Any, y: Any, copies: Floats | None = None) -> Self:
+    def fit(self, X: Any, y: Any) -> Self:
         rows, classes = self._labelled_rows(X, y, [np.float64, np.float32])
-        if copies is not None and len(copies):
+        if self.ridge == 0:
+            raise ValueError("Whitening divides by its ridge, so the ridge must be above 0.")
+        rows, *copies = np.hsplit(rows, rows.shape[1] // (self.split or rows.shape[1]))
+        if copies:
             rows, classes = _with_copies(rows, classes, copies)
         self.mean_ = rows.mean(axis=0)
         within = rows - class_means(rows, classes)[classes]
@@ -48,7 +52,7 @@ class WithinClassWhitening(Subspace):
         return self
 
     def transform(self, X: Any) -> Floats:
-        rows = self._rows(X, [np.float64, np.float32])
+        rows = self._rows(X, [np.float64, np.float32])[:, : self.split]
         rows = rows - self.mean_.astype(rows.dtype)
         if self.snapshots_ is None:
             return np.asarray(rows @ self.inverse_.T, dtype=rows.dtype)
@@ -62,7 +66,7 @@ class WithinClassWhitening(Subspace):
         return len(self.mean_)
 
 
-def _with_copies(rows: Floats, classes: Indices, copies: Floats) -> tuple[Floats, Indices]:
+def _with_copies(rows: Floats, classes: Indices, copies: list[Floats]) -> tuple[Floats, Indices]:
     """Add the copies, except where they swap two classes, as a mirror swaps left and right."""
     means = class_means(rows, classes)
     all_rows, all_classes = [rows], [classes]

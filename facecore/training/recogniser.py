@@ -7,31 +7,33 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from facecore.arrays import Labels, Shape
-from facecore.galleries.task import Task
-from facecore.imaging.crop import FACE_SHAPE
-from facecore.imaging.describe import as_images
-from facecore.recipe import Recipe, as_recipe
-from facecore.training.fold import Fold
+from facecore.imaging.describe import flattened, image_shape
+from facecore.recipe import Recipe
+from facecore.training.pipeline import build_pipeline
 
 
 class Recogniser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """A recipe or a preset's name, over rows of grey levels from 0 to 255 in images of `shape`."""
+    """A recipe or a preset's name, over flattened images as `Describe` takes them.
 
-    def __init__(self, method: str | Recipe = "best", shape: Shape = FACE_SHAPE) -> None:
+    Learns `pipeline_`, the fitted `build_pipeline(method)`.
+    """
+
+    def __init__(self, method: str | Recipe = "best", shape: Shape | None = None) -> None:
         self.method = method
         self.shape = shape
 
     def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(self, X, y)
-        if X.shape[1] != self.shape[0] * self.shape[1]:
-            raise ValueError(f"Rows of {X.shape[1]} pixels are not images of shape {self.shape}.")
-        blank, everyone = np.full(len(y), ""), np.ones(len(y), bool)
-        task = Task("class", as_images(X, self.shape), y, blank, blank, everyone, ~everyone)
-        self.model_ = Fold(task).model(as_recipe(self.method))
-        self.classes_ = self.model_.classifier.classes_
+        rows, y = validate_data(self, flattened(X), y, ensure_min_samples=2, ensure_min_features=2)
+        shape = image_shape(X, rows.shape[1], self.shape)
+        self.pipeline_ = build_pipeline(self.method, shape).fit(rows, y)
+        self.classes_ = self.pipeline_.classes_
         return self
 
     def predict(self, X: Any) -> Labels:
         check_is_fitted(self)
-        scores = self.model_.project(as_images(validate_data(self, X, reset=False), self.shape))
-        return np.asarray(self.model_.classifier.predict(scores))
+        return np.asarray(self.pipeline_.predict(validate_data(self, flattened(X), reset=False)))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True  # on scikit-learn's samples, which are not pictures
+        return tags

@@ -6,9 +6,10 @@ import numpy as np
 
 from facecore.arrays import Floats, Indices
 from facecore.errors import DeclinedError
+from facecore.matching.distances import distance_class
 from facecore.recipe import Recipe
-from facecore.threads import in_parallel
 from facecore.training.fold import Fold
+from facecore.work import in_parallel
 
 FOLDS = 5
 ENOUGH_STRANGERS = 400  # photos; a large gallery reaches this in one fold
@@ -38,11 +39,8 @@ class Calibration:
 
 
 def gate(recipe: Recipe) -> Recipe:
-    """The recipe whose distance decides between known and unknown.
-
-    The weighted dot product calls any high-contrast photo near, so cosine decides for it.
-    """
-    return replace(recipe, distance="cosine") if recipe.distance == "weighted-dot" else recipe
+    """The recipe whose distance decides between known and unknown."""
+    return replace(recipe, distance=distance_class(recipe.distance).judged_by or recipe.distance)
 
 
 def calibrate(fold: Fold, recipe: Recipe) -> Calibration:
@@ -73,7 +71,7 @@ def _calibrate(fold: Fold, recipe: Recipe) -> Calibration:
 def _measure(trial: Fold, recipe: Recipe) -> list[tuple[int, bool, float]]:
     """For each held-out photo: whether its person is known, and how far they, or anyone, are."""
     try:
-        model = trial.model(recipe, keep=not recipe.bulky)  # kept for a change of distance
+        model = trial.model(recipe, keep=False)
     except DeclinedError:
         return []
     measured = []
@@ -114,7 +112,7 @@ def _trials(fold: Fold) -> list[Fold]:
             elif len(photos) > 2 or (len(photos) == 2 and (number // FOLDS + turn) % 2):
                 held.append(photos[[turn * len(photos) // FOLDS]])
         test = np.concatenate(held)
-        trials.append(Fold(fold.task, np.setdiff1d(fold.train, test), test, quick=True))
+        trials.append(Fold(fold.task, np.setdiff1d(fold.train, test), test, scores_only=True))
         if strangers >= ENOUGH_STRANGERS:
             break
     return trials

@@ -1,17 +1,14 @@
 """What the server keeps between clicks."""
 
 from dataclasses import dataclass, field
-from weakref import WeakSet
 
 import streamlit as st
 
 from facecore.galleries.downloads import SETS
 from facecore.galleries.gallery import Gallery
 from facecore.galleries.load import load_gallery
+from facecore.lesson import Lesson
 from facecore.memo import Memo
-from facecore.teaching.lesson import Lesson
-
-CROWD = 3  # more visitors than this on galleries of their own trade some speed for memory
 
 
 @dataclass(eq=False)
@@ -22,9 +19,8 @@ class _Visitor:
     lessons: dict[str, Lesson] = field(default_factory=dict)
 
 
-_galleries = Memo(4)
-_shared_lessons = Memo(6)
-_owners: WeakSet[_Visitor] = WeakSet()
+_galleries = Memo()
+_shared_lessons = Memo()
 
 
 @st.cache_resource(scope="session", show_spinner=False)
@@ -44,7 +40,6 @@ def shared_lesson(gallery: Gallery, label: str) -> Lesson:
 
 def own_lesson(gallery: Gallery, label: str) -> Lesson:
     visitor = _visitor()
-    _owners.add(visitor)
     if visitor.digest != gallery.digest:
         visitor.digest, visitor.lessons = gallery.digest, {}
     if label not in visitor.lessons:
@@ -52,8 +47,7 @@ def own_lesson(gallery: Gallery, label: str) -> Lesson:
     return visitor.lessons[label]
 
 
-def make_room() -> None:
-    """In a crowd, let go of this visitor's largest models once their page is drawn."""
-    if len(_owners) > CROWD:
-        for lesson in list(_visitor().lessons.values()):
-            lesson.shed()
+def forget_visitor() -> None:
+    """Drop everything that was fitted on this visitor's photos."""
+    visitor = _visitor()
+    visitor.digest, visitor.lessons = "", {}

@@ -8,14 +8,14 @@ from facecore.errors import DeclinedError
 from facecore.figures.exhibit import Tile
 from facecore.figures.matching import number
 from facecore.galleries.task import PERSON
+from facecore.lesson import Lesson
 from facecore.recipe import Recipe
-from facecore.teaching.lesson import Lesson
-from facecore.threads import in_parallel
 from facecore.training.threshold import calibrate
 from facecore.training.verdict import Verdict, recognise
 from facecore.ui import markup
 from facecore.ui.probe import Probe
 from facecore.words import counted
+from facecore.work import in_parallel
 
 
 def judge(probe: Probe, recipe: Recipe, passing: float | None = None) -> Verdict:
@@ -34,7 +34,7 @@ def prepare(lesson: Lesson, probe: Probe, recipes: Iterable[Recipe]) -> None:
     # Recipes with the same rows share their work, so they would only wait for each other.
     families: dict[Hashable, list[Recipe]] = {}
     for recipe in recipes:
-        families.setdefault(recipe.description, []).append(recipe)
+        families.setdefault((recipe.light, recipe.features), []).append(recipe)
 
     def work_out(family: list[Recipe]) -> None:
         for recipe in family:
@@ -59,7 +59,7 @@ def cards(
                 f'<p class="answer">Declines</p><p class="fact">{escape(str(error))}</p>',
             )
         else:
-            kind = "feature" if recipe.subspace in ("none", "whiten") else "component"
+            kind = "component" if "components" in recipe.options else "feature"
             size, body = counted(len(verdict.scores), kind), _body(lesson, probe, recipe, verdict)
             notes |= dict.fromkeys(verdict.notes)
         header = f"<header><b>{escape(name)}</b><span>{size}</span></header>"

@@ -2,23 +2,26 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from facecore.arrays import Progress
+from facecore.catalogue import DISTANCES, labels
 from facecore.errors import DeclinedError
 from facecore.experiments.curves import accuracy_by_components, accuracy_by_photos
 from facecore.experiments.evaluate import compare
-from facecore.experiments.export import to_python
+from facecore.experiments.export import provenance, to_python
 from facecore.experiments.scores import Result
 from facecore.experiments.splits import default_split
+from facecore.figures.exhibit import Exhibit
 from facecore.figures.results import worst_cell
 from facecore.galleries.task import PERSON
-from facecore.recipe import DISTANCES, PRESETS, TITLES, Recipe
-from facecore.ui import galleries
+from facecore.recipe import BUILT_IN, PRESETS, TITLES, Recipe
+from facecore.ui import controls, galleries, links
+from facecore.ui.own_recipes import own_recipes
 from facecore.ui.progress import progress_bar
-from facecore.ui.settings import Settings, choose
+from facecore.ui.settings import Settings
 from facecore.ui.tables import Grid
 
 T = TypeVar("T")
@@ -38,52 +41,59 @@ SPLITS = {
 class Plan:
     settings: Settings
     recipes: Mapping[tuple[str, str], Recipe]  # by method's title and distance
+    distances: Mapping[str, str]  # the one at which each method is examined, by its title
     split: str
 
+    @property
+    def about(self) -> dict[str, Any]:
+        return provenance(self.settings.gallery.title, self.settings.lesson.task.title, self.split)
 
-def controls(settings: Settings) -> Plan:
-    usual, _, usual_number = default_split(settings.lesson.task).partition(":")
-    by_person = settings.label == PERSON
-    offered = {
-        k: v for k, v in SPLITS.items() if not (by_person and k in ("people", "leave-person-out"))
-    }
+    def sourced(self, *exhibits: Exhibit) -> list[Exhibit]:
+        return [replace(exhibit, about=self.about) for exhibit in exhibits]
+
+
+def plan_from_controls(settings: Settings) -> Plan:
     left, right = st.columns(2)
-    methods = left.multiselect(
-        "Methods, besides raw pixels",
-        [name for name in PRESETS if name != "pixels"],
-        ["pca", "pca90", "dpca"],
-        format_func=lambda name: TITLES[name],
-        key="methods",
-        bind="query-params",
-        help="The sidebar's method and distance are always included.",
-    )
-    distances = right.multiselect(
-        "Distances",
-        list(DISTANCES),
-        list(DISTANCES)[:4],
-        lambda name: DISTANCES[name],
-        key="distances",
-        bind="query-params",
-    )
-    with st.container(horizontal=True):
-        # Separate keys, so that a split by photos never carries over to a task about unseen people.
-        suffix = "" if by_person else "_of_people"
-        split = choose("Split", offered, f"split{suffix}", usual, width=240)
-        if split in ("first", "random", "kfold", "people"):
-            letter, least = ("N", 1) if split in ("first", "random") else ("K", 2)
-            start = max(least, int(usual_number)) if split in (usual, "random") else 5
-            number = st.number_input(
-                letter, least, 1000, start, key=letter + suffix, bind="query-params", width=140
-            )
-            split = f"{split}:{number}"
-    recipes = {
-        (settings.title_of(name), distance): replace(settings.recipe_for(name), distance=distance)
-        for name in dict.fromkeys(["pixels", *methods, settings.method])
-        for distance in dict.fromkeys(
-            [*distances, settings.distance, *["cosine"] * ("best" in (*methods, settings.method))]
+    with left:
+        methods = controls.several(
+            "Methods, besides raw pixels",
+            {name: title for name, title in TITLES.items() if name != "pixels"},
+            "methods",
+            ["pca", "pca90", "dpca", *(name for name in PRESETS if name not in BUILT_IN)],
+            help="The sidebar's method and distance are always included.",
         )
+    with right:
+        distances = controls.several(
+            "Distances", labels(DISTANCES), "distances", list(DISTANCES)[:4]
+        )
+    with st.container(horizontal=True):
+        split = _split(settings)
+    named = {
+        settings.title_of(name): settings.recipe_for(name)
+        for name in dict.fromkeys(["pixels", *methods, settings.method])
     }
-    return Plan(settings, recipes, split)
+    for title, recipe in own_recipes().items():
+        named[title] = settings.applied_to(recipe)
+    # Each method's own distance has a column too, so that the other tabs show cells of the table.
+    columns = dict.fromkeys([*distances, *(_column(recipe) for recipe in named.values())])
+    cells = {(t, d): replace(r, distance=d) for t, r in named.items() for d in columns}
+    return Plan(settings, cells, {title: _column(r) for title, r in named.items()}, split)
+
+
+def _column(recipe: Recipe) -> str:
+    return recipe.part("distance").name
+
+
+def _split(settings: Settings) -> str:
+    usual, _, usual_number = default_split(settings.lesson.task).partition(":")
+    of_people = ("people", "leave-person-out") if settings.label == PERSON else ()
+    offered = {name: title for name, title in SPLITS.items() if name not in of_people}
+    split = controls.select("Split", offered, "split", usual, width=240)
+    if split not in ("first", "random", "kfold", "people"):
+        return split
+    letter, least = ("N", 1) if split in ("first", "random") else ("K", 2)
+    start = max(least, int(usual_number or 5)) if split in (usual, "random") else 5
+    return f"{split}:{controls.number(letter, letter.lower(), least, 1000, start, width=140)}"
 
 
 def _run(plan: Plan, what: str, key: Hashable, compute: Callable[[Progress], T]) -> T:
@@ -104,13 +114,9 @@ def table(plan: Plan) -> Grid:
     return dict(zip(plan.recipes, results, strict=True))
 
 
-def by_method(grid: Grid, distance: str) -> dict[str, Result]:
-    """Each method at the sidebar's distance, and Best at its own."""
-    results = {
-        title: result
-        for (title, measured), result in grid.items()
-        if measured == (PRESETS["best"].distance if title == TITLES["best"] else distance)
-    }
+def by_method(plan: Plan, grid: Grid) -> dict[str, Result]:
+    """Each method at its own distance if it has one, and otherwise at the sidebar's."""
+    results = {title: grid[title, distance] for title, distance in plan.distances.items()}
     working = {title: result for title, result in results.items() if isinstance(result, Result)}
     if not working:
         raise DeclinedError(str(next(iter(results.values()))))
@@ -149,15 +155,13 @@ def figure_format() -> str:
 
 def follow_click() -> None:
     for point in st.session_state["confusion"].selection.points[-1:]:
-        st.query_params["cell"] = point["customdata"]
+        links.write(cell=point["customdata"])
 
 
 def chosen_cell(result: Result) -> tuple[int, int]:
-    """The clicked cell, held in the URL by its numbers; at first, the worst one."""
-    row, _, column = st.query_params.get("cell", "").partition("_")
-    if row.isdecimal() and column.isdecimal() and max(int(row), int(column)) < len(result.classes):
-        return int(row), int(column)
-    return worst_cell(result)
+    """The clicked cell, held in the link by its numbers; at first, the worst one."""
+    cell = links.numbers("cell", [(0, len(result.classes) - 1)] * 2, whole=True)
+    return (int(cell[0]), int(cell[1])) if cell else worst_cell(result)
 
 
 def code(plan: Plan, results: Iterable[Result | DeclinedError], shows: str) -> None:

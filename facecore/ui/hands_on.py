@@ -10,7 +10,7 @@ import streamlit as st
 
 from facecore.arrays import Floats, Pixels, Shape
 from facecore.figures.exhibit import data_uri, montage, signed
-from facecore.figures.flipbooks import Flipbook
+from facecore.figures.flipbook import Flipbook
 from facecore.figures.spaces import FaceMap, Mixer
 from facecore.imaging.crop import Face
 from facecore.ui import links, markup

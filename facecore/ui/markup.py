@@ -35,11 +35,6 @@ def link(name: str, label: str, *, icon: str | None = None, **values: object) ->
     st.page_link(page(name), label=label, icon=icon, query_params=query)
 
 
-def tabs(key: str, *labels: str) -> Sequence[Any]:
-    """Tabs held in the URL. Only the one that is `open` should be drawn."""
-    return st.tabs(labels, key=key, on_change="rerun", bind="query-params")
-
-
 def block(*parts: str) -> None:
     st.html(f'<div class="fc">{"".join(parts)}</div>')
 

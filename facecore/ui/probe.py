@@ -85,7 +85,7 @@ def header(title: str, settings: Settings) -> Probe:
         markup.block(markup.tiles([photo], "tiles large"))
         st.stop()
     key = (gallery.digest, settings.label, upload.key, upload.face(gallery))
-    memo = st.session_state.setdefault("upload memo", Memo(16))
+    memo = st.session_state.setdefault("upload memo", Memo())
     return Probe(image, photo, lesson.whole, memo, key, upload=upload)
 
 

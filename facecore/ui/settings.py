@@ -1,21 +1,22 @@
 """The settings that the pages share, and their controls in the sidebar."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
-from facecore import recipe as recipes
+from facecore import catalogue
 from facecore.galleries.gallery import SIMULATED, Gallery
 from facecore.galleries.task import PERSON
+from facecore.lesson import Lesson
 from facecore.recipe import PRESETS, TITLES, Recipe
-from facecore.teaching.lesson import Lesson
 from facecore.ui import browser_store, controls, galleries, links
 from facecore.ui.cache import own_lesson, shared_lesson
 from facecore.ui.controls import Options
 from facecore.ui.galleries import OF_A_GALLERY, OF_A_TASK
 from facecore.ui.markup import plain
+from facecore.ui.recipe_form import ask_recipe
 
 FRONT = {"pca": "PCA", "pca90": "90% PCA", "dpca": "DPCA"}
 DEFAULT_METHOD = "dpca"
@@ -71,9 +72,11 @@ class Settings:
         recipe = self.custom if method == "custom" and self.custom else PRESETS[method]
         if method == "best":  # one fixed recipe, distance included
             return recipe
-        # Left alone where unused, so that moving the cut-off refits nothing else.
-        cutoff = self.cutoff if recipe.selection != "all" else recipe.cutoff
-        return replace(recipe, cutoff=cutoff, distance=self.distance)
+        return self.applied_to(recipe)
+
+    def applied_to(self, recipe: Recipe) -> Recipe:
+        """The recipe at the sidebar's cut-off and distance, unless it sets its own."""
+        return recipe.tuned(**{"cutoff": self.cutoff, "distance": self.distance} | recipe.changes)
 
     def title_of(self, method: str) -> str:
         return f"{self.cutoff:.0%} PCA" if method == "pca90" else TITLES.get(method, "Your recipe")
@@ -82,9 +85,6 @@ class Settings:
 def current() -> Settings:
     settings: Settings = st.session_state["settings"]
     return settings
-
-
-choose = controls.select
 
 
 def draw(shown: Collection[str]) -> None:
@@ -112,7 +112,7 @@ def draw(shown: Collection[str]) -> None:
     custom = None
     if "method" in shown:
         _method_buttons(method)
-        custom = _custom_recipe() if method == "custom" else None
+        custom = ask_recipe(controls.select, controls.number) if method == "custom" else None
     cutoff = links.read("cutoff", _percent, 90)
     if "cutoff" in shown:
         st.slider(
@@ -123,7 +123,12 @@ def draw(shown: Collection[str]) -> None:
             help="The share of the variance (90% PCA) or of the SVM weight (DPCA) to keep.",
             **controls.bound("cutoff", cutoff, 0.9, lambda percent: percent / 100),
         )
-    distance = pick("Distance", recipes.DISTANCES, "distance", help="Best always uses cosine.")
+    distance = pick(
+        "Distance",
+        catalogue.labels(catalogue.DISTANCES),
+        "distance",
+        help="Best always uses cosine.",
+    )
     st.session_state["settings"] = Settings(
         source, gallery, label, method, cutoff / 100, distance, custom
     )
@@ -169,25 +174,3 @@ def _method_buttons(method: str) -> None:
             key="other",
             on_change=lambda: links.write(method=st.session_state["other"]),
         )
-
-
-def _custom_recipe() -> Recipe:
-    parts: dict[str, Any] = {
-        "light": choose("Light", recipes.LIGHTS, "light"),
-        "features": choose("Features", recipes.FEATURES, "features"),
-        "subspace": choose("Subspace", recipes.SUBSPACES, "subspace", "pca"),
-    }
-    if parts["subspace"] in recipes.FUSIONS:
-        parts["second"] = choose("Fused with", recipes.FEATURES, "second", "dct")
-    if parts["subspace"] == "pca":
-        parts["selection"] = choose("Components chosen by", recipes.SELECTIONS, "selection")
-        if parts["selection"] == "drop-first":
-            parts["skip"] = controls.number("Drop", "skip", 1, 50, 3)
-    if parts["subspace"] not in recipes.UNCOUNTED:
-        label = "Components (0 is automatic)"
-        parts["components"] = controls.number(label, "components", 0, 5000, 0) or None
-    if parts["subspace"] != "vote":
-        parts["classifier"] = choose("Classifier", recipes.CLASSIFIERS, "classifier")
-        if parts["classifier"] == "nearest":
-            parts["neighbours"] = controls.number("Neighbours", "neighbours", 1, 25, 1)
-    return Recipe(**parts)

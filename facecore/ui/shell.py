@@ -6,7 +6,7 @@ import streamlit as st
 
 from facecore.errors import FacecoreError
 from facecore.paths import ASSETS
-from facecore.ui import browser_store, cache, links, markup, places, settings
+from facecore.ui import browser_store, links, markup, places, settings
 
 # A Material icon here would be fetched from Google.
 st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=300)
@@ -30,4 +30,3 @@ except FacecoreError as error:
     st.warning(markup.plain(str(error)), icon=":material/info:")
 with st.container(key="extra-next"):
     places.draw_next(place)
-cache.make_room()

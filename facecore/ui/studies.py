@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from facecore.catalogue import DISTANCES
 from facecore.errors import FacecoreError
 from facecore.experiments import published
 from facecore.experiments.published import Table
@@ -14,7 +15,7 @@ from facecore.galleries.importer import import_gallery
 from facecore.galleries.load import load_gallery
 from facecore.galleries.sources import Entry, in_memory
 from facecore.memo import Memo
-from facecore.recipe import DISTANCES, TITLES
+from facecore.recipe import TITLES
 from facecore.ui import importing, markup, uploads
 from facecore.ui.progress import progress_bar
 
@@ -30,7 +31,7 @@ COLUMNS = {
     "cross_validated": "Cross-validated, %",
     "cross_interval": "Its 95% interval",
 }
-_results = Memo(8)  # by the digest of the data
+_results = Memo()  # by the digest of the data
 
 
 def run(name: str, study: Study) -> dict[str, Table]:
@@ -95,7 +96,7 @@ def thesis_grid(cells: Table) -> Table:
                 cell["cross_validated"], *cell["cross_interval"]
             )
             text = (f"{text}, ours {cell['ours']:g}{' *' * bool(cell['difference'])}", crossed)
-        distance = DISTANCES[cell["distance"]]
+        distance = DISTANCES[cell["distance"]].label
         grid.setdefault(distance, {"Accuracy, %": distance})[TITLES[cell["method"]]] = text
     return list(grid.values())
 

@@ -2,25 +2,31 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from facecore.catalogue import DISTANCES
 from facecore.errors import DeclinedError
 from facecore.experiments.export import Rows, to_csv, to_latex
 from facecore.experiments.scores import Result, paired_test
-from facecore.recipe import DISTANCES
 from facecore.ui import markup
 
+EXPORTED = ("Method", "Distance", "Accuracy %", "Low %", "High %", "Tests", "Note")
+About = Mapping[str, Any]
 Grid = Mapping[tuple[str, str], Result | DeclinedError]  # by method's title and distance
 
 
-def downloadable(rows: Rows, name: str, exported: Rows | None = None) -> None:
+def downloadable(
+    rows: Rows, name: str, exported: Rows | None = None, about: About | None = None
+) -> None:
+    """LaTeX gets the rows as shown, and CSV the `exported` ones. Both record `about`."""
     markup.block(markup.table(rows, name))
-    data = exported or rows
+    data = [{**row, **(about or {})} for row in exported or rows]
     with st.container(horizontal=True, gap="xsmall"):
         for label, suffix, content in (
             ("CSV", "csv", to_csv(data)),
-            ("LaTeX", "tex", to_latex(data).encode()),
+            ("LaTeX", "tex", to_latex(rows, about).encode()),
         ):
             # As a callable, the file exists on the server only once it is asked for.
             st.download_button(
@@ -34,43 +40,36 @@ def downloadable(rows: Rows, name: str, exported: Rows | None = None) -> None:
             )
 
 
-def accuracy_grid(grid: Grid) -> None:
-    """Methods down, distances across; the download has a row for each cell."""
+def accuracy_grid(grid: Grid, about: About) -> None:
+    """Methods down, distances across; the CSV has a row for each cell."""
     shown: dict[str, dict[str, object]] = {}
     exported = []
+    figures: list[object]
     for (title, distance), result in grid.items():
-        row = shown.setdefault(title, {"Method": title})
+        row, column = shown.setdefault(title, {"Method": title}), DISTANCES[distance].label
         if isinstance(result, DeclinedError):
-            row[DISTANCES[distance]] = ("Declines", str(result))
-            continue
-        low, high = (round(100 * end, 1) for end in result.interval)
-        accuracy = round(100 * result.accuracy, 1)
-        row[DISTANCES[distance]] = (f"{accuracy}%", " ".join([f"{low} to {high}", *result.notes]))
-        exported.append(
-            {
-                "task": result.task.title,
-                "split": result.split,
-                "method": title,
-                "distance": distance,
-                "accuracy %": accuracy,
-                "low %": low,
-                "high %": high,
-                "n_test": result.n_test,
-            }
-        )
-    downloadable(list(shown.values()), "accuracy", exported)
+            row[column], figures = ("Declines", str(result)), [*[None] * 4, f"Declines: {result}"]
+        else:
+            shares = (result.accuracy, *result.interval)
+            accuracy, low, high = (round(100 * share, 1) for share in shares)
+            row[column] = (f"{accuracy}%", " ".join([f"{low} to {high}", *result.notes]))
+            figures = [accuracy, low, high, result.n_test, " ".join(result.notes)]
+        exported.append(dict(zip(EXPORTED, [title, column, *figures], strict=True)))
+    downloadable(list(shown.values()), "accuracy", exported, about)
 
 
-def paired_tests(results: Mapping[str, Result], baseline: str) -> None:
+def paired_tests(results: Mapping[str, Result], baseline: str, about: About) -> None:
     rows = []
     for title, result in results.items():
         if title != baseline:
             wins, losses, chance = paired_test(result, results[baseline])
-            verdict = "Better, beyond chance" if wins > losses else "Worse, beyond chance"
+            gain = result.accuracy - results[baseline].accuracy
+            verdict = "Better, beyond chance" if gain > 0 else "Worse, beyond chance"
             rows.append(
                 {
                     "Method": title,
-                    "Points gained": round(100 * (result.accuracy - results[baseline].accuracy), 1),
+                    "Distance": result.recipe.part("distance").label,
+                    "Points gained": round(100 * gain, 1),
                     "Photos won": wins,
                     "Photos lost": losses,
                     "p": f"{chance:.3f}" if chance >= 0.001 else "below 0.001",
@@ -78,4 +77,12 @@ def paired_tests(results: Mapping[str, Result], baseline: str) -> None:
                 }
             )
     if rows:
-        downloadable(rows, "paired tests")
+        downloadable(rows, "paired tests", about={"Against": baseline, **about})
+
+
+def verification(results: Mapping[str, Result], about: About) -> None:
+    rows = [
+        {"Method": title, "EER %": round(100 * result.eer, 2), "AUC": round(result.auc, 4)}
+        for title, result in results.items()
+    ]
+    downloadable(rows, "verification", about=about)

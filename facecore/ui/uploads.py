@@ -30,7 +30,7 @@ class Upload:
     picked: int = 0
     by_hand: Face | None = None
     key: str = field(default_factory=lambda: secrets.token_hex(6))
-    memo: Memo = field(default_factory=lambda: Memo(6))
+    memo: Memo = field(default_factory=Memo)
 
     def faces(self, gallery: Gallery) -> list[Face]:
         return self.memo.get(gallery.framing, lambda: gallery.locate(self.photo))

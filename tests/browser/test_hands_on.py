@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 from scipy.fft import dctn
 
 from facecore import DPCA, PRESETS, Eigenfaces, evaluate, recognise
+from facecore.figures.worked import TINY_IMAGES, TWO_CLASSES, worked_lda, worked_pca
 from facecore.imaging.features import zigzag
-from facecore.teaching.lesson import Lesson
-from facecore.teaching.worked import TINY_IMAGES, TWO_CLASSES, worked_lda, worked_pca
+from facecore.lesson import Lesson
 
 
 class Sample:

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+import plotly.graph_objects as go
 
 from facecore.arrays import Floats
-from facecore.matching.distances import Ruler
+from facecore.figures.charts import GREEN, PINK, chart, class_points
+from facecore.figures.exhibit import Exhibit
+from facecore.matching.distances import Euclidean
 from facecore.subspace.eigenfaces import Eigenfaces
 from facecore.subspace.fisher import fisher_axes, scatter_matrices
 
@@ -54,7 +57,7 @@ def worked_pca(images: Floats) -> WorkedPCA:
         mixtures=(scores[:-1] / np.sqrt(eigenvalues)).T,
         eigenfaces=pca.components_,
         scores=scores,
-        distances=Ruler(scores[:-1], "euclidean")(scores[-1:])[0],
+        distances=Euclidean(scores[:-1])(scores[-1:])[0],
     )
 
 
@@ -80,3 +83,25 @@ def worked_lda(points: Floats) -> WorkedLDA:
     axes = {name: axis if axis[0] >= 0 else -axis for name, axis in axes.items()}
     ratios = {name: float(w @ between @ w / max(w @ within @ w, 1e-9)) for name, w in axes.items()}
     return WorkedLDA(points, within, between, axes, ratios)
+
+
+def pca_against_lda(worked: WorkedLDA) -> Exhibit:
+    rows = worked.points.reshape(-1, 2)
+    centre, traces = rows.mean(axis=0), []
+    for (name, axis), colour, dash in zip(
+        worked.axes.items(), (PINK, GREEN), ("dash", "solid"), strict=True
+    ):
+        along = np.sort((rows - centre) @ axis)
+        x, y = (centre + along[:, None] * axis).T
+        line, marker = {"color": colour, "dash": dash}, {"size": 6, "color": colour}
+        traces.append(go.Scatter(x=x, y=y, name=f"{name} axis", line=line, marker=marker))
+    traces += class_points(rows, np.repeat(["Class 1", "Class 2"], worked.points.shape[1]))
+    return Exhibit(
+        "PCA against LDA",
+        f"PCA follows the widest spread and LDA the cleanest gap. Their Fisher ratios are "
+        f"{worked.ratios['PCA']:.3f} and {worked.ratios['LDA']:.3f}. "
+        f"Dots on a line are the points' "
+        "projections.",
+        r"$J(w) = w^\top S_b w \,/\, w^\top S_w w$, greatest at $w \propto S_w^{-1}(m_1 - m_2)$",
+        chart(traces, "x", "y", height=400, yaxis={"scaleanchor": "x"}),
+    )

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from facecore.experiments.scores import wilson
 from facecore.experiments.splits import place_in_class, teaching_split
+from facecore.experiments.uncertainty import interval_by_person
 from facecore.galleries.task import Task
 from facecore.memo import Memo
 from facecore.recipe import Recipe
@@ -22,7 +22,7 @@ class Lesson:
         self.task = task
         self.held_out = Fold(task, *teaching_split(task))
         self.whole = Fold(task)
-        self.memo = Memo(160)
+        self.memo = Memo()
         test = self.held_out.test[task.found[self.held_out.test]]
         # Take the classes in turn, so that the next sample is a different one.
         turn = place_in_class(
@@ -34,17 +34,12 @@ class Lesson:
         """Call `compute` once for all visitors. Never pass it anything from a visitor's photo."""
         return self.memo.get((compute, arguments), lambda: compute(*arguments))
 
-    def shed(self) -> None:
-        """Free most of the memory, keeping thresholds, accuracies and the smaller models."""
-        self.held_out.shed()
-        self.whole.shed()
-        self.task.memo.forget(lambda key: True)
-
     def accuracy(self, recipe: Recipe) -> tuple[float, float, float] | None:
         """Return the held-out accuracy and its 95% interval, if any photo is held out."""
 
         def measure() -> tuple[float, float, float]:
             correct = self.held_out.correct(recipe)
-            return float(correct.mean()), *wilson(float(correct.mean()), len(correct))
+            people = self.task.groups[self.held_out.test]
+            return float(correct.mean()), *interval_by_person(correct, people)
 
         return self.memo.get(("accuracy", recipe), measure) if len(self.held_out.test) else None

@@ -1,1 +1,0 @@
-"""The numbers behind the app's explanations."""
