@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from facecore.catalogue import DISTANCES, FEATURES, RULES
 from facecore.errors import FacecoreError
-from facecore.paths import APP_ROOT
 from facecore.recipe import PRESETS
 
 SOURCES = "orl, a downloaded set, or a folder, ZIP, .mat or saved file"
@@ -69,7 +68,14 @@ def build_parser() -> argparse.ArgumentParser:
     _add_plugin_flag(method)
     output.add_argument("--json", action="store_true", help="print JSON")
 
-    command("app", "Start the app. Any further flags go to `streamlit run`.")
+    app = command("app", "Start the app.")
+    app.epilog = "Any Streamlit setting also works as a flag, as in --server.headless true."
+    app.add_argument(
+        "--class", dest="for_class", action="store_true", help="let others on this network in"
+    )
+    app.add_argument("--port", type=int, help="default: 8501, or the next that is free")
+    app.add_argument("--gallery", metavar="FILE", help="open on this set, for every visitor")
+    _add_plugin_flag(app)
     recognise = command("recognise", "Name the face in each photo.", method, framing, output)
     recognise.add_argument("photos", nargs="+", metavar="PHOTO")
     recognise.add_argument("--threshold", type=float, help="name a person up to this distance")
@@ -93,22 +99,25 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 on success, 1 if some photo could not be read, and 2 if nothing could be done."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows pipes cannot encode every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        argv = load_plugins(list(sys.argv[1:] if argv is None else argv))
-        if argv[:1] == ["app"]:
-            from streamlit.web.cli import main as streamlit
-
-            return int(
-                streamlit(["run", str(APP_ROOT / "app.py"), *argv[1:]], prog_name="streamlit")
-            )
-        if isinstance(sys.stdout, io.TextIOWrapper):  # Windows pipes cannot encode every name
-            sys.stdout.reconfigure(errors="backslashreplace")
-        arguments = build_parser().parse_args(argv)
-        from facecore.commands import COMMANDS
-
-        return COMMANDS[arguments.command](arguments)
+        return _run(load_plugins(list(sys.argv[1:] if argv is None else argv)))
     except FacecoreError as error:
         print(f"facecore: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
+
+
+def _run(argv: list[str]) -> int:
+    parser = build_parser()
+    app, flags = parser.parse_known_args(argv)
+    if app.command == "app":
+        from facecore.ui.launch import launch
+
+        return launch(flags, for_class=app.for_class, port=app.port, gallery=app.gallery)
+    arguments = parser.parse_args(argv)
+    from facecore.commands import COMMANDS
+
+    return COMMANDS[arguments.command](arguments)

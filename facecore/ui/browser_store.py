@@ -95,7 +95,7 @@ def _confirm_forgetting() -> None:
     )
     if st.button("Forget them all", type="primary"):
         galleries.own().forget()
-        galleries.switch_to(galleries.BUNDLED)
+        galleries.switch_to(galleries.opening())
         # Whatever else the session holds may have come from a photo.
         for key in set(st.session_state) - {"own galleries", "browser store", "inbox store"}:
             del st.session_state[key]

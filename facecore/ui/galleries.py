@@ -7,13 +7,18 @@ import streamlit as st
 from facecore.galleries.collection import Collection, Step
 from facecore.galleries.downloads import GALLERY_SETS, SETS
 from facecore.galleries.gallery import Gallery
-from facecore.ui import links
+from facecore.ui import links, prepared
 from facecore.ui.cache import public_gallery
 
 BUNDLED = "orl"
 # A change of task or gallery removes these from the address: they would point at something else.
 OF_A_TASK = ("sample", "cell", "class", "towards", "split")
 OF_A_GALLERY = ("task", "keep", "component", *OF_A_TASK)
+
+
+def opening() -> str:
+    """The source of a link that names none."""
+    return BUNDLED if prepared.gallery is None else prepared.SOURCE
 
 
 def own() -> Collection:
@@ -29,22 +34,23 @@ def titles() -> dict[str, str]:
     """A source may go into a link. The title of a visitor's own gallery may not."""
     cached = {name: SETS[name].credit.title for name in GALLERY_SETS if SETS[name].path.exists()}
     mine = {key: gallery.title for key, gallery in own().galleries.items()}
-    return {BUNDLED: "ORL", **cached, **mine}
+    first = {} if prepared.gallery is None else {prepared.SOURCE: prepared.gallery.title}
+    return {**first, BUNDLED: "ORL", **cached, **mine}
 
 
 def open_gallery(source: str) -> Gallery:
-    mine = own().galleries.get(source)
+    mine = prepared.gallery if source == prepared.SOURCE else own().galleries.get(source)
     return public_gallery(source) if mine is None else mine
 
 
 def switch_to(source: str) -> None:
     """Takes effect on the next run."""
-    if source != links.shared().get("gallery", BUNDLED):
-        links.write(gallery=None if source == BUNDLED else source, **dict.fromkeys(OF_A_GALLERY))
+    if source != links.shared().get("gallery", opening()):
+        links.write(gallery=None if source == opening() else source, **dict.fromkeys(OF_A_GALLERY))
 
 
 def add(gallery: Gallery) -> None:
-    switch_to(own().change(BUNDLED, gallery, f"Opened {gallery.title}."))
+    switch_to(own().change(opening(), gallery, f"Opened {gallery.title}."))
 
 
 def update(source: str, edited: Gallery, message: str, **link: object) -> None:
@@ -59,7 +65,7 @@ def update(source: str, edited: Gallery, message: str, **link: object) -> None:
 def close(source: str) -> None:
     message = st.session_state["done"] = f"Closed {titles()[source]}."
     own().change(source, None, message)
-    switch_to(BUNDLED)
+    switch_to(opening())
 
 
 def undo() -> None:
@@ -73,5 +79,5 @@ def redo() -> None:
 
 
 def _show(step: Step, word: str) -> None:
-    switch_to(next(key for key in (step.key, step.shown, BUNDLED) if key in titles()))
+    switch_to(next(key for key in (step.key, step.shown, opening()) if key in titles()))
     st.session_state["done"] = f"{word}: {step.description}"

@@ -10,6 +10,8 @@ from pathlib import Path
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
+from facecore.ui import network
+
 SHELL = Path(__file__).with_name("shell.py")
 
 
@@ -18,11 +20,10 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Starlette would pass any upload over 1 MB through a temporary file. Zero means never.
     MultiPartParser.spool_max_size = 0
     threading.Thread(target=_warm_up, daemon=True).start()
+    network.forgo_lookups()
+    print(network.announcement(), flush=True)
     if not st.get_option("server.headless"):
-        scheme = "https" if st.get_option("server.sslCertFile") else "http"
-        host = st.get_option("server.address").replace("0.0.0.0", "127.0.0.1")
-        url = f"{scheme}://{host}:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath')}"
-        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=(network.own_address(),), daemon=True).start()
     yield
 
 

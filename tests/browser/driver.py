@@ -17,19 +17,33 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
     "--disable-quic",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP faces.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 LAPTOP, PHONE = (1366, 768), (390, 844)
 CAMERA = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
 expect.set_options(timeout=20_000)
 
 
-@contextmanager
-def serve(cache, command=("facecore", "app"), cwd=None, **environment):
-    """Yield the address and process of a fresh server."""
+def free_port():
     with socket.socket() as spare:
         spare.bind(("127.0.0.1", 0))
-        port = spare.getsockname()[1]
+        return spare.getsockname()[1]
+
+
+def wait_for(port, process):
+    """Return once the process listens, or has ended."""
+    for _ in range(3000):
+        with socket.socket() as knock:
+            if knock.connect_ex(("127.0.0.1", port)) == 0 or process.poll() is not None:
+                return
+        time.sleep(0.02)
+
+
+@contextmanager
+def serve(cache, command=("facecore", "app"), cwd=None, output=None, **environment):
+    """Yield the address and process of a fresh server. What it printed joins the list `output`."""
+    port = free_port()
     flags = ["--server.headless", "true", "--server.port", str(port)]
     env = {**os.environ, "FACECORE_CACHE": str(cache), "no_proxy": "127.0.0.1", **environment}
     with tempfile.TemporaryDirectory() as elsewhere, tempfile.TemporaryFile("w+") as log:
@@ -41,18 +55,16 @@ def serve(cache, command=("facecore", "app"), cwd=None, **environment):
             stderr=log,
         )
         try:
-            for _ in range(3000):
-                with socket.socket() as knock:
-                    if knock.connect_ex(("127.0.0.1", port)) == 0 or server.poll() is not None:
-                        break
-                time.sleep(0.02)
+            wait_for(port, server)
             yield f"http://127.0.0.1:{port}", server
         finally:
             server.kill()
             server.wait()
             log.seek(0)
-            output = log.read()
-        assert "Traceback" not in output, output
+            printed = log.read()
+        assert "Traceback" not in printed, printed
+        if output is not None:
+            output.append(printed)
         assert not list(Path(elsewhere).iterdir()), "the app wrote into its working folder"
 
 
