@@ -9,6 +9,7 @@ A time runs from the click until the last of the page has arrived; painting is n
 """
 
 import asyncio
+import json
 import random
 import re
 import sys
@@ -40,6 +41,7 @@ METHODS = {"pca": "PCA", "pca90": "90% PCA", "dpca": "DPCA"}
 class Client:
     def __init__(self, address):
         self.address, self.states, self.widgets, self.cards, self.query = address, [], {}, "", ""
+        self.inboxes = {}
 
     async def __aenter__(self):
         self.http = requests.Session()
@@ -60,12 +62,13 @@ class Client:
             shown = element.WhichOneof("type")
             if shown == "exception":
                 raise RuntimeError("the page showed an error")
-            if message.HasField("new_session"):
-                self.session = message.new_session.initialize.session_id
-            elif message.HasField("page_info_changed"):
+            if message.HasField("page_info_changed"):
                 self.query = message.page_info_changed.query_string
-            elif shown in ("selectbox", "button_group", "file_uploader", "text_input", "button"):
+            elif shown in ("selectbox", "button_group", "button"):
                 self.widgets[getattr(element, shown).label] = getattr(element, shown).id
+            elif shown == "bidi_component":
+                piece = element.bidi_component
+                self.inboxes[piece.component_name] = json.loads(piece.json).get("address")
             elif shown == "html" and 'class="cards"' in element.html.body:
                 self.cards = element.html.body
             if message.HasField(kind) and message.script_finished != RERUNNING:
@@ -79,26 +82,24 @@ class Client:
         await self.until("script_finished")
         return time.perf_counter() - start
 
+    async def post(self, piece, body=b"", **query):
+        target = f"{self.address}/{self.inboxes[f'facecore_{piece}']}"
+        answer = await asyncio.to_thread(self.http.post, target, body, params=query)
+        answer.raise_for_status()
+
     async def upload(self, photo):
-        request = {"request_id": "1", "file_names": ["me.jpg"], "session_id": self.session}
-        await self.socket.send(BackMsg(file_urls_request=request).SerializeToString())
-        urls = (await self.until("file_urls_response")).file_urls_response.file_urls[0]
-        token = {"X-Xsrftoken": self.http.cookies["_streamlit_xsrf"]}
-        target, files = self.address + urls.upload_url, {"me.jpg": ("me.jpg", photo)}
-        (
-            await asyncio.to_thread(self.http.put, target, files=files, headers=token)
-        ).raise_for_status()
-        info = {"name": "me.jpg", "size": len(photo), "file_id": urls.file_id, "file_urls": urls}
-        state = {"uploaded_file_info": [info]}
-        return await self.run(
-            WidgetState(id=self.widgets["Upload a photo"], file_uploader_state_value=state)
-        )
+        start = time.perf_counter()
+        await self.post("picker", photo, name="me.jpg")
+        await self.run()
+        return time.perf_counter() - start
 
     async def add(self, name):
-        return await self.run(
-            WidgetState(id=self.widgets["Add this photo as"], string_value=name),
-            WidgetState(id=self.widgets["Add to gallery"], trigger_value=True),
-        )
+        await self.run(WidgetState(id=self.widgets["Teach it your face"], trigger_value=True))
+        for step in ("offered", "review", "finish"):
+            await self.post("enrol", name * (step == "finish"), do=step)
+        learning = await self.run()
+        back = WidgetState(id=self.widgets["Back to the photo"], trigger_value=True)
+        return learning + await self.run(back)
 
     async def choose(self, method, distance):
         self.states = [
@@ -109,11 +110,12 @@ class Client:
 
     def distances(self):
         chosen = self.cards.split('class="card chosen"')[1]
-        return re.findall(r"<small>(.*?)</small>", chosen)[:5]
+        return re.findall(r"<small>(.*?)</small>", chosen)[:3]
 
 
 def photo_of(number):
-    return encode(scene(orl_frames()[0][number * 13 % 400], zoom=6, tilt=number % 11 - 5), "JPEG")
+    mirrored = orl_frames()[0][number * 13 % 400, :, ::-1]  # or it would be a repeated photo
+    return encode(scene(mirrored, zoom=6, tilt=number % 11 - 5), "JPEG")
 
 
 async def student(address, number, photo, duration, own, times, answers):
@@ -171,7 +173,7 @@ async def lesson(address, process, duration, kind):
         fold = Fold(gallery.add([crop], {"person": "me"}).task()) if own else fold
         for method, distance, shown in answers[visitor]:
             recipe = Recipe(selection=PRESETS[method].selection, distance=distance)
-            wrong += shown != [number(d) for d in recognise(fold, recipe, crop).distances]
+            wrong += shown != [number(d) for d in recognise(fold, recipe, crop).distances[:3]]
     row("Answers unlike the engine's alone", wrong, "peak memory", f"{peak / 1024**2:.0f} MB")
 
 

@@ -1,66 +1,140 @@
-"""The landing page: one face, from pixels to verdicts."""
+"""The landing page: one plain answer, and under it every step from pixels to verdicts."""
 
 import streamlit as st
 
-from facecore.errors import DeclinedError
-from facecore.figures import matching, rankings, spectrum
+from facecore.errors import FacecoreError
+from facecore.figures.answers import Answer, answer
+from facecore.figures.exhibit import Tile
 from facecore.galleries.task import PERSON
-from facecore.training.threshold import STRANGERS_NAMED
-from facecore.ui import cards, controls, editing, markup, uploads
-from facecore.ui.probe import header
+from facecore.imaging.exposure import light_advice
+from facecore.paths import ASSETS
+from facecore.training.verdict import recognise
+from facecore.ui import answer as plain
+from facecore.ui import (
+    browser_store,
+    cards,
+    editing,
+    links,
+    live,
+    markup,
+    probe,
+    reasoning,
+    uploads,
+)
 from facecore.ui.settings import current
+from facecore.words import counted
 
 settings = current()
-probe = header("Recognise", settings)
-lesson, fold, recipe, name = settings.lesson, probe.fold, settings.recipe, settings.title
-DEFAULT = round(100 * STRANGERS_NAMED)
-with st.spinner(f"Training on {len(fold.train):,} faces", show_time=True):
-    cards.prepare(lesson, probe, settings.shown.values())
-strip, verdicts, actions = st.container(gap="xsmall"), st.container(gap="xsmall"), st.container()
-
-passing = None
-threshold = None
-if settings.label == PERSON:
-    threshold = controls.expander("Known or unknown? See and move the threshold", "why")
-    with threshold:
-        percent = controls.slider(
-            "Threshold: held-out strangers let through",
-            "strangers",
-            0,
-            100,
-            DEFAULT,
-            format="%d%%",
-            help="The default aims to name at most 5% of real strangers, and is stricter still for "
-            "people that you add. Any other value applies to everyone.",
-        )
-    passing = None if percent == DEFAULT else percent / 100
-
+gallery, upload = settings.gallery, uploads.tray().upload
+learnt, lack = editing.just_learnt(gallery), ""
 try:
-    verdict = cards.judge(probe, recipe, passing)
-except DeclinedError:  # its card gives the reason, and full PCA shows the steps
-    recipe, name = settings.recipe_for("pca"), settings.title_of("pca")
-    verdict = cards.judge(probe, recipe, passing)
+    lesson = settings.lesson
+except FacecoreError as error:
+    lack = str(error)
 
-with strip:
-    steps = probe.remember(
-        ("steps", recipe, name), lambda: matching.steps(fold, recipe, name, probe.image, verdict)
-    )
-    st.header(steps.title, help=steps.formula, anchor=False)
-    markup.block(markup.notice(steps.notice), markup.tiles([probe.photo, *steps.tiles], "strip"))
-with verdicts:
-    markup.block(cards.cards(lesson, probe, settings.shown, settings.title, passing))
-if probe.upload:
-    with actions.container(horizontal=True, vertical_alignment="center"):
-        uploads.pick_face(probe.upload, settings.gallery)
-        uploads.crop_button(probe.upload, settings.gallery)
-    with actions:
-        editing.teach(settings, probe.upload)
-if threshold and threshold.open:
-    with threshold:
-        markup.show(matching.threshold(fold, recipe, name, probe.image, verdict))
 
-markup.show(lesson.exhibit(spectrum.basis_images, fold, recipe.space, name))
-markup.side_by_side(
-    lesson.exhibit(spectrum.energy, fold, settings.cutoff),
-    lesson.exhibit(rankings.weights, fold, settings.cutoff),
-)
+def move_on() -> None:
+    st.session_state.pop("learnt", None)
+
+
+def teach() -> None:
+    move_on()
+    links.write(teach=True)
+
+
+def go_live() -> None:
+    move_on()
+    live.start()
+
+
+def say(said: Answer, step: str) -> None:
+    with headline:
+        markup.block(plain.headline(said))
+    with line:
+        markup.block(markup.notice(step))
+
+
+def fit() -> None:
+    """Have the model ready before the camera starts, or the next photo comes."""
+    with st.spinner(f"Training on {len(lesson.whole.train):,} faces", show_time=True):
+        recognise(lesson.whole, plain.STRONGEST, lesson.task.images[0])
+
+
+def teaching() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        markup.block(plain.headline(Answer("Teach it your face", "unsure")))
+        st.button("Back", icon=":material/arrow_back:", on_click=lambda: links.write(teach=None))
+    editing.teach(settings, upload)
+    markup.block(markup.notice(browser_store.promise()))
+
+
+def answering() -> None:
+    face = upload.face(gallery) if upload else None
+    shown = probe.of_upload(settings, upload, face) if upload and face else sample
+    if upload and not face:
+        say(Answer("I see no face"), f"{light_advice(upload.photo, None)} {probe.NO_FACE}")
+        markup.block(markup.tiles([Tile(upload.preview(gallery), upload.name)], "tiles large"))
+        return
+    if shown is None:
+        known = counted(len(set(lesson.task.labels)), "name")
+        say(Answer("Show me a face", "unsure"), f"I know {known}. Choose a photo, or go live.")
+        return
+    with headline, st.spinner(f"Training on {len(shown.fold.train):,} faces", show_time=True):
+        verdict = cards.judge(shown, plain.STRONGEST)
+    said = answer(verdict, settings.label)
+    if upload:
+        say(said, plain.next_step(settings, said, verdict, upload.photo, face))
+    else:
+        say(said, plain.about_sample(settings, str(shown.truth)))
+    beside = st.container(gap=None)
+    if upload and len(upload.faces(gallery)) > 1:
+        picture, beside = beside.container(key="group").columns([3, 2])
+        with picture:
+            plain.group(settings, upload)
+    with beside:
+        reasoning.steps(settings, shown, verdict)
+    reasoning.verdicts(settings, shown, verdict)
+    reasoning.model(settings, shown.fold)
+    if settings.label == PERSON:
+        with st.container(key="extra-threshold"):
+            reasoning.threshold(settings, shown)
+
+
+st.html(ASSETS / "recognise.css")
+with st.container(gap="xsmall", key="recognise"):
+    st.title("Recognise", anchor=False)
+    if links.flag("teach"):
+        live.stop()
+        teaching()
+    elif live.is_on() and not lack:
+        with st.container():
+            fit()
+        live.draw(settings, teach)
+        reasoning.model(settings, lesson.whole)
+    else:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="top"):
+            headline = st.container(key="headline")
+            sample = None if upload or learnt or lack else probe.choose_sample(settings)
+            uploads.picker(move_on, None if lack else go_live, urge=bool(learnt))
+            st.button(
+                "Teach it your face", type="secondary" if learnt else "primary", on_click=teach
+            )
+        with st.container(horizontal=True, vertical_alignment="center", gap="small", key="line"):
+            line = st.container()
+            if learnt:
+                back = "Back to the photo" if upload else "Back to samples"
+                st.button(back, type="tertiary", on_click=move_on)
+            elif upload:
+                uploads.crop_button(upload, gallery)
+                st.button("Back to samples", type="tertiary", on_click=uploads.tray().empty)
+        uploads.show_errors()
+        if lack:
+            say(Answer("I know nobody yet"), lack if len(gallery) else "Teach it your face.")
+        elif learnt:
+            photos = counted(len(learnt.crops), "photo")
+            step = f"It kept these {photos}. Now try the camera, or another photo."
+            say(Answer(f"I have learnt {learnt.name}", "named"), step)
+            markup.block(editing.kept_photos(learnt))
+            fit()
+        else:
+            answering()

@@ -35,6 +35,6 @@ def cosines(image: Pixels) -> Flipbook:
         ),
         Panel("Latest wave", waves),
         Panel("Rebuilt", as_images(inverse_dct(coefficients * kept, shape), shape)),
-        Panel("Probe", image[None]),
+        Panel("This photo", image[None]),
     ]
     return Flipbook(exhibit, "Coefficients", list(map(str, counts)), panels, len(counts) // 3)

@@ -47,7 +47,7 @@ def break_it(
 ) -> Flipbook:
     spoiled = spoil(image, kind)
     steps = [DAMAGES[kind].spell(amount) for amount in amounts(kind)]
-    panels, changes = [Panel("Spoiled probe", spoiled)], []
+    panels, changes = [Panel("Spoiled photo", spoiled)], []
     for name, recipe in recipes.items():
         verdicts = [recognise(fold, recipe, frame) for frame in spoiled]
         captions = [v.label or f"unknown (near {v.candidate})" for v in verdicts]

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from facecore.arrays import Floats, Pixels, Shape
-from facecore.imaging.crop import Face, resize
+from facecore.imaging.crop import resize
 from facecore.imaging.levels import as_images
 
 
@@ -59,23 +59,9 @@ def montage(images: Pixels, columns: int) -> Pixels:
 
 def fitted(photo: Pixels, side: int) -> Pixels:
     """Scale a photo so that its longer side is `side`."""
-    height, width = (max(1, round(length * side / max(photo.shape))) for length in photo.shape)
+    shape = photo.shape[:2]
+    height, width = (max(1, round(length * side / max(shape))) for length in shape)
     return resize(photo, (height, width))
-
-
-def boxed(photo: Pixels, faces: list[Face], chosen: Face | None, side: int = 320) -> Pixels:
-    """Return the photo in RGB with each face outlined, and numbered if there are several."""
-    scale, canvas = side / max(photo.shape), cv2.cvtColor(fitted(photo, side), cv2.COLOR_GRAY2RGB)
-    for number, face in enumerate(faces, start=1):
-        corners = np.rint(face.corners() * scale).astype(np.int32)
-        colour, width = ((255, 176, 32), 4) if face == chosen else ((86, 180, 233), 2)
-        cv2.polylines(canvas, [corners], True, colour, width, cv2.LINE_AA)
-        if len(faces) > 1:
-            # Above the box, so that the number does not hide a small face.
-            place = np.maximum(corners.min(axis=0) - (0, 6), (0, 28)).tolist()
-            for ink, weight in (((0, 0, 0), 7), (colour, 3)):
-                cv2.putText(canvas, str(number), place, 0, 1.1, ink, weight, cv2.LINE_AA)
-    return np.asarray(canvas, dtype=np.uint8)
 
 
 def data_uri(image: Pixels) -> str:

@@ -27,9 +27,9 @@ def walk(fold: Fold, image: Pixels, target: str) -> Flipbook:
     sides = tuple(
         target if o > 1e-9 else rest if o < -1e-9 else "on the hyperplane" for o in outputs
     )
-    starts = {"Mean face": as_images(mean_face(fold), shape)[0], "Probe": image}
+    starts = {"Mean face": as_images(mean_face(fold), shape)[0], "This photo": image}
     walks = {n: hyperplane_walk(fold, s, names.index(target), outputs) for n, s in starts.items()}
-    direction = walks["Probe"][-1] - walks["Probe"][0]
+    direction = walks["This photo"][-1] - walks["Probe"][0]
     exhibit = Exhibit(
         "Walk across the SVM's hyperplane",
         f"From {rest} to {target}, changing only what the SVM looks at. Crossing the margin, "

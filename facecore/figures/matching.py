@@ -33,7 +33,7 @@ def steps(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Verdict
     return Exhibit(
         "From photo to match",
         f"{name} turns the crop's {image.size:,} pixels into {counted(size, 'number')}, then "
-        f"finds the nearest of {len(fold.train):,} training faces: {task.names[best]}.",
+        f"finds the nearest of {len(fold.train):,} training faces.",
         r"Centre: $x - \mu$. Project: $y = U (x - \mu)$. Rebuild: $\mu + U^\top y$. Compare: "
         + distance_class(recipe.distance).formula,
         tiles=[
@@ -57,7 +57,7 @@ def threshold(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Ver
         f"{face_space_distance(fold, image):.1f} grey levels a pixel."
     )
     if verdict.limit is None:
-        return Exhibit(title, f"The probe is at {number(distance)}. {residual}", formula)
+        return Exhibit(title, f"The photo is at {number(distance)}. {residual}", formula)
     edges = np.histogram_bin_edges(np.concatenate([calibration.same, calibration.other]), 36)
     groups = (
         ("Same person", calibration.same, BLUE, ""),
@@ -75,7 +75,7 @@ def threshold(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Ver
     figure = chart(
         bars, "Distance to the nearest face", "Held-out photos", barmode="overlay", bargap=0
     )
-    mark(figure, (verdict.limit, "threshold", GREY), (distance, "probe", GREEN))
+    mark(figure, (verdict.limit, "threshold", GREY), (distance, "this photo", GREEN))
     passing = [
         f"{np.mean(values <= verdict.limit):.0%} of {who}"
         for who, values in (("known people", calibration.same), ("strangers", calibration.other))
@@ -83,7 +83,7 @@ def threshold(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Ver
     ]
     return Exhibit(
         title,
-        f"The probe is at {number(distance)} and the threshold at {number(verdict.limit)}. Of "
+        f"The photo is at {number(distance)} and the threshold at {number(verdict.limit)}. Of "
         f"the held-out photos, it lets through {' and '.join(passing)}. {residual}",
         formula,
         figure,
@@ -120,7 +120,7 @@ def differences(fold: Fold, recipe: Recipe, image: Pixels, verdict: Verdict, ran
     task, at = fold.task, verdict.nearest[rank]
     difference = image.astype(float) - task.images[at]
     tiles = [
-        Tile(image, "Probe"),
+        Tile(image, "This photo"),
         Tile(task.images[at], str(task.labels[at]), f"at {number(verdict.distances[rank])}"),
         Tile(heat(difference, task.shape), "Difference", "pixel by pixel"),
     ]

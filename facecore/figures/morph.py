@@ -29,7 +29,7 @@ def morph(fold: Fold, image: Pixels, other: int) -> Flipbook:
         r"$y(t) = (1 - t)\, y_a + t\, y_b$",
     )
     panels = [
-        Panel("Probe", image[None]),
+        Panel("This photo", image[None]),
         Panel("Morph", as_images(rows, task.shape), tuple(f"nearest: {a}" for a in answers)),
         Panel(str(task.labels[other]), task.images[other][None], (str(task.names[other]),)),
     ]

@@ -36,7 +36,7 @@ def face_space_distance(fold: Fold, image: Pixels) -> float:
 def rebuild(fold: Fold, image: Pixels) -> Flipbook:
     ranking, shape = fold.selector(PRESETS["dpca"]).ranking_, fold.task.shape
     counts = [0, *counts_up_to(len(ranking), 90)]
-    panels, halfway = [Panel("Probe", image[None])], []
+    panels, halfway = [Panel("This photo", image[None])], []
     for name, order in (("Eigenvalue order", np.sort(ranking)), ("DPCA order", ranking)):
         rows = rebuilt_rows(fold, image, order, counts)
         errors = rebuild_errors(fold, image, order)
@@ -65,7 +65,7 @@ def rebuild_error(fold: Fold, image: Pixels) -> Exhibit:
     return Exhibit(
         "What is still missing",
         f"The mean face alone is off by {usual[0]:.0f} grey levels a pixel. All {len(ranking):,} "
-        f"components leave {usual[-1]:.1f}: the probe's distance from face space.",
+        f"components leave {usual[-1]:.1f}: the photo’s distance from face space.",
         r"$\mathrm{error}_k = \lVert x - \hat x_k \rVert / \sqrt{\mathrm{pixels}}$",
         lines(
             {name: (range(len(error)), error) for name, error in errors.items()},

@@ -23,7 +23,7 @@ class Tracker:
 
     def find(self, frame: Pixels) -> Face | None:
         followed = follow_face(frame, self.face) if self.face else None
-        self.face = followed or next(iter(find_faces(frame)), None)
+        self.face = followed or next(iter(find_faces(frame, upright=True)), None)
         return self.face
 
 

@@ -9,10 +9,8 @@ import streamlit as st
 
 from facecore.errors import FacecoreError
 from facecore.galleries.collection import PREFIX, Collection
-from facecore.ui import galleries, inbox, links, markup
+from facecore.ui import cache, galleries, inbox, links, markup, uploads
 from facecore.ui.hands_on import component
-
-PROMISE = "Your galleries are kept in this browser, and never on the server’s disk."
 
 
 @dataclass(eq=False)
@@ -22,6 +20,7 @@ class _Store:
     collection: Collection
     heard: bool = False  # the browser has sent all that it holds
     refused: bool = False
+    unread: bool = False  # it holds a file that this release cannot open
     problems: list[str] = field(default_factory=list)
 
     def __call__(self, query: Mapping[str, str], body: bytes) -> Any:
@@ -35,6 +34,7 @@ class _Store:
         try:
             self.collection.restore(query["key"], query["revision"], body)
         except FacecoreError as error:
+            self.unread = True
             self.problems.append(f"A gallery in this browser cannot be opened. {error}")
         return None
 
@@ -77,11 +77,17 @@ def sync(*, home: bool) -> None:
             st.warning(markup.plain(store.problems.pop()))
 
 
+def promise() -> str:
+    if _store().refused:
+        return "This browser refuses storage, so your galleries last only as long as this tab."
+    return "Your galleries are kept in this browser, and never on the server’s disk."
+
+
 def offer_to_forget() -> None:
     """Say where the visitor's photos are, with the way to remove them."""
-    store = _store()
-    st.caption("Your galleries last only as long as this tab." if store.refused else PROMISE)
-    if not (store.collection.revisions or "upload" in st.session_state):
+    st.caption(f"{promise()} For learning, not for security.")
+    mine = galleries.own()
+    if not (mine.galleries or mine.done or mine.undone or _store().unread or uploads.tray().upload):
         return
     if st.button("Forget my photos", icon=":material/delete:", type="tertiary"):
         _confirm_forgetting()
@@ -95,6 +101,7 @@ def _confirm_forgetting() -> None:
     )
     if st.button("Forget them all", type="primary"):
         galleries.own().forget()
+        cache.forget_visitor()
         galleries.switch_to(galleries.opening())
         # Whatever else the session holds may have come from a photo.
         for key in set(st.session_state) - {"own galleries", "browser store", "inbox store"}:

@@ -1,7 +1,6 @@
-"""The verdicts of several methods, as cards side by side."""
+"""The verdicts of the teaching methods, as cards side by side."""
 
-from collections.abc import Hashable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from html import escape
 
 from facecore.errors import DeclinedError
@@ -15,7 +14,8 @@ from facecore.training.verdict import Verdict, recognise
 from facecore.ui import markup
 from facecore.ui.probe import Probe
 from facecore.words import counted
-from facecore.work import in_parallel
+
+NEAREST = 3
 
 
 def judge(probe: Probe, recipe: Recipe, passing: float | None = None) -> Verdict:
@@ -29,72 +29,46 @@ def judge(probe: Probe, recipe: Recipe, passing: float | None = None) -> Verdict
     return probe.remember(("verdict", recipe, passing), compute)
 
 
-def prepare(lesson: Lesson, probe: Probe, recipes: Iterable[Recipe]) -> None:
-    """Work out the cards on every core. A recipe that declines says so when it is drawn."""
-    # Recipes with the same rows share their work, so they would only wait for each other.
-    families: dict[Hashable, list[Recipe]] = {}
-    for recipe in recipes:
-        families.setdefault((recipe.light, recipe.features), []).append(recipe)
-
-    def work_out(family: list[Recipe]) -> None:
-        for recipe in family:
-            with suppress(DeclinedError):
-                judge(probe, recipe)
-                lesson.accuracy(recipe)
-
-    in_parallel(work_out, families.values())
-
-
 def cards(
     lesson: Lesson, probe: Probe, recipes: Mapping[str, Recipe], chosen: str, passing: float | None
-) -> str:
-    drawn: list[str] = []
-    notes: dict[str, None] = {}
+) -> tuple[str, dict[str, Verdict]]:
+    """Return the cards, and the verdict of each method that gives one."""
+    drawn, verdicts = [], {}
     for name, recipe in recipes.items():
         try:
-            verdict = judge(probe, recipe, passing)
+            verdict = verdicts[name] = judge(probe, recipe, passing)
         except DeclinedError as error:
-            size, body = (
-                "",
-                f'<p class="answer">Declines</p><p class="fact">{escape(str(error))}</p>',
-            )
+            size = ""
+            body = f'<p class="answer">Declines</p><p class="fact">{escape(str(error))}</p>'
         else:
             kind = "component" if "components" in recipe.options else "feature"
-            size, body = counted(len(verdict.scores), kind), _body(lesson, probe, recipe, verdict)
-            notes |= dict.fromkeys(verdict.notes)
+            size = counted(len(verdict.scores), kind)
+            body = f'{_body(probe, verdict)}<p class="fact">{_accuracy(lesson, recipe)}</p>'
         header = f"<header><b>{escape(name)}</b><span>{size}</span></header>"
         drawn.append(f'<div class="card{" chosen" * (name == chosen)}">{header}{body}</div>')
-    remarks = markup.notice(" ".join(notes)) if notes else ""
-    return f'{remarks}<div class="cards">{"".join(drawn)}</div>'
+    return f'<div class="cards">{"".join(drawn)}</div>', verdicts
 
 
-def _body(lesson: Lesson, probe: Probe, recipe: Recipe, verdict: Verdict) -> str:
-    task, name, tag = lesson.task, escape(verdict.label or "Unknown"), ""
-    if not verdict.known:
-        tag = f'<span class="tag">nearest: {escape(verdict.candidate)}</span>'
-    elif probe.truth is not None:
-        right = verdict.label == probe.truth
-        tag = (
-            '<span class="tag right">✓ right</span>'
-            if right
-            else '<span class="tag wrong">✗ wrong</span>'
-        )
-    facts = [_accuracy(lesson, recipe)]
-    if task.label != PERSON:
-        facts.insert(0, "The labelled group that it resembles")
-    elif verdict.limit is not None:
+def _body(probe: Probe, verdict: Verdict) -> str:
+    task, name, tag = probe.fold.task, escape(verdict.label or "Unknown"), ""
+    if verdict.known and probe.truth is not None:
+        kind, mark = ("right", "✓") if verdict.label == probe.truth else ("wrong", "✗")
+        tag = f'<span class="tag {kind}">{mark} {kind}</span>'
+    facts = []
+    if verdict.limit is not None:
         side = "≤" if verdict.known else "&gt;"
-        facts.insert(0, f"{number(verdict.judged)} {side} threshold {number(verdict.limit)}")
+        facts.append(f"{number(verdict.judged)} {side} threshold {number(verdict.limit)}")
     if verdict.probability is not None:
         facts.append(f"Probability {verdict.probability:.0%}")
     nearest = (
         Tile(task.images[at], str(task.labels[at]), number(distance))
-        for at, distance in zip(verdict.nearest, verdict.distances, strict=True)
+        for at, distance in zip(verdict.nearest[:NEAREST], verdict.distances, strict=False)
     )
     return (
-        f'<p class="answer"><span class="name">{name}</span> {tag}</p>'
+        f'<div class="verdict"><div><p class="answer"><span class="name" title="{name}">{name}'
+        f"</span>{tag}</p>"
         + "".join(f'<p class="fact">{fact}</p>' for fact in facts)
-        + markup.tiles(nearest, "five")
+        + f"</div>{markup.tiles(nearest, 'nearest')}</div>"
     )
 
 

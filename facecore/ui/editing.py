@@ -173,7 +173,7 @@ def teach(settings: Settings, offered: Upload | None = None) -> None:
         edited = gallery.add(person.crops, {PERSON: name})
         st.session_state["learnt"] = edited.digest, replace(person, name=name)
         message = f"Added {counted(len(person.crops), 'photo')} of {name}."
-        galleries.update(settings.source, edited, message, task=None)
+        galleries.update(settings.source, edited, message, task=None, teach=None)
 
 
 def just_learnt(gallery: Gallery) -> Enrolled | None:

@@ -13,6 +13,7 @@ from facecore.figures.exhibit import data_uri
 from facecore.galleries.gallery import Gallery, clean
 from facecore.galleries.sitting import Sitting
 from facecore.imaging.decode import decode
+from facecore.imaging.exposure import light_advice
 from facecore.ui import inbox
 from facecore.ui.hands_on import component
 from facecore.ui.uploads import Upload
@@ -42,8 +43,8 @@ class _Desk:
             sitting = self.sitting
             match query["do"]:
                 case "frame":
-                    face = sitting.offer_frame(decode(body))
-                    return {"face": face and vars(face)}
+                    face = sitting.offer_frame(frame := decode(body))
+                    return {"face": face and vars(face), "advice": light_advice(frame, face)}
                 case "photo":
                     return sitting.offer_photo(query["name"], decode(body))
                 case "offered" if upload := self.offered:

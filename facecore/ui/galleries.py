@@ -35,7 +35,7 @@ def titles() -> dict[str, str]:
     cached = {name: SETS[name].credit.title for name in GALLERY_SETS if SETS[name].path.exists()}
     mine = {key: gallery.title for key, gallery in own().galleries.items()}
     first = {} if prepared.gallery is None else {prepared.SOURCE: prepared.gallery.title}
-    return {**first, BUNDLED: "ORL", **cached, **mine}
+    return {**first, BUNDLED: "Sample faces (ORL)", **cached, **mine}
 
 
 def open_gallery(source: str) -> Gallery:
@@ -56,7 +56,8 @@ def add(gallery: Gallery) -> None:
 def update(source: str, edited: Gallery, message: str, **link: object) -> None:
     """Keep an edit and redraw, with any changes to the `link`. A shared gallery is copied."""
     if not is_own(source):
-        edited = replace(edited, title=f"My copy of {edited.title}")
+        copied = "the samples" if source == BUNDLED else edited.title
+        edited = replace(edited, title=f"My copy of {copied}")
     links.write(gallery=own().change(source, edited, message), **link)
     st.session_state["done"] = message
     st.rerun()

@@ -20,6 +20,7 @@ from facecore.ui.recipe_form import ask_recipe
 
 FRONT = {"pca": "PCA", "pca90": "90% PCA", "dpca": "DPCA"}
 DEFAULT_METHOD = "dpca"
+LOOKS = {"pixels": "pixels", "hog": "edges"}
 VERDICTS = ("pca", "pca90", "dpca", "best")
 OTHERS = {name: TITLES[name] for name in PRESETS if name not in FRONT} | {
     "custom": "Your own recipe"
@@ -45,6 +46,7 @@ class Settings:
     cutoff: float
     distance: str
     custom: Recipe | None
+    features: str = "pixels"
 
     @property
     def lesson(self) -> Lesson:
@@ -75,8 +77,11 @@ class Settings:
         return self.applied_to(recipe)
 
     def applied_to(self, recipe: Recipe) -> Recipe:
-        """The recipe at the sidebar's cut-off and distance, unless it sets its own."""
-        return recipe.tuned(**{"cutoff": self.cutoff, "distance": self.distance} | recipe.changes)
+        """The recipe with the sidebar's choices, except where it makes its own."""
+        chosen = {"cutoff": self.cutoff, "distance": self.distance}
+        if recipe.subspace != "none":  # such a recipe is named for its features
+            chosen["features"] = self.features
+        return recipe.tuned(**chosen | recipe.changes)
 
     def title_of(self, method: str) -> str:
         return f"{self.cutoff:.0%} PCA" if method == "pca90" else TITLES.get(method, "Your recipe")
@@ -106,13 +111,19 @@ def draw(shown: Collection[str]) -> None:
         key: gallery.label_title(name) if gallery.notes.get(name) == SIMULATED else name
         for key, name in labels.items()
     }
-    label = labels[pick("Task", titles, "task", help="What to recognise.", clears=OF_A_TASK)]
+    label = labels[pick("Task: what to tell apart", titles, "task", clears=OF_A_TASK)]
 
     method = links.choice("method", FRONT | OTHERS, DEFAULT_METHOD)
-    custom = None
+    custom, features = None, "pixels"
     if "method" in shown:
         _method_buttons(method)
-        custom = ask_recipe(controls.select, controls.number) if method == "custom" else None
+        if method == "custom":
+            custom = ask_recipe(controls.select, controls.number)
+        else:
+            hint = "Edges (HOG) depend less on light than pixels do, so they suit real photos."
+            features = controls.buttons(
+                "Look at", LOOKS, "features", width="stretch", size="small", help=hint
+            )
     cutoff = links.read("cutoff", _percent, 90)
     if "cutoff" in shown:
         st.slider(
@@ -130,7 +141,7 @@ def draw(shown: Collection[str]) -> None:
         help="Best always uses cosine.",
     )
     st.session_state["settings"] = Settings(
-        source, gallery, label, method, cutoff / 100, distance, custom
+        source, gallery, label, method, cutoff / 100, distance, custom, features
     )
     if not shown:
         return

@@ -1,7 +1,7 @@
-"""A visitor's photos: taken from the browser, decoded, and held only in their session."""
+"""A visitor's photo: taken from the browser, decoded, and held only in their session."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,16 +9,17 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from facecore.arrays import Pixels
-from facecore.errors import FacecoreError
-from facecore.figures.exhibit import boxed, data_uri, fitted
+from facecore.figures.exhibit import data_uri, fitted
+from facecore.figures.photos import outlined
 from facecore.galleries.gallery import Gallery
 from facecore.imaging.crop import Face, centred_face
-from facecore.imaging.decode import decode
+from facecore.imaging.decode import decode_with_colour
 from facecore.memo import Memo
-from facecore.ui import hands_on
+from facecore.ui import hands_on, inbox
 from facecore.ui.markup import plain
 
 Files = list[tuple[str, bytes]]
+SHOWN_SIDE = 800
 
 
 @dataclass(eq=False)
@@ -27,6 +28,7 @@ class Upload:
 
     name: str
     photo: Pixels
+    colour: Pixels  # smaller, and only for showing
     picked: int = 0
     by_hand: Face | None = None
     key: str = field(default_factory=lambda: secrets.token_hex(6))
@@ -40,21 +42,73 @@ class Upload:
         return self.by_hand or (faces[min(self.picked, len(faces) - 1)] if faces else None)
 
     def crop(self, gallery: Gallery) -> Pixels | None:
-        face, framing = self.face(gallery), gallery.framing
-        return (
-            self.memo.get((framing, face), lambda: framing.cut(self.photo, face)) if face else None
-        )
+        face = self.face(gallery)
+        return self.cut(gallery, face) if face else None
+
+    def cut(self, gallery: Gallery, face: Face) -> Pixels:
+        framing = gallery.framing
+        return self.memo.get((framing, face), lambda: framing.cut(self.photo, face))
 
     def preview(self, gallery: Gallery) -> Pixels:
+        """The photo in colour, the right way up, with the face outlined."""
         face = self.face(gallery)
-        faces = [self.by_hand] if self.by_hand else self.faces(gallery)
-        return self.memo.get((tuple(faces), face), lambda: boxed(self.photo, faces, face))
+        return self.memo.get(
+            ("preview", face), lambda: outlined(self.colour, face, self.photo.shape)
+        )
+
+
+@dataclass(eq=False)
+class Tray:
+    """The one photo that every page answers. The browser posts it here."""
+
+    upload: Upload | None = None
+
+    def __call__(self, query: Mapping[str, str], body: bytes) -> None:
+        photo, colour = decode_with_colour(body)
+        self.upload = Upload(query["name"], photo, fitted(colour, SHOWN_SIDE))
+
+    def empty(self) -> None:
+        self.upload = None
+
+
+def tray() -> Tray:
+    held: Tray = st.session_state.setdefault("tray", Tray())
+    return held
+
+
+def tray_address() -> str:
+    return inbox.address("tray", tray(), megabytes=50)
+
+
+def picker(
+    on_photo: Callable[[], None] | None = None,
+    on_live: Callable[[], None] | None = None,
+    *,
+    urge: bool = False,
+) -> None:
+    """Draw the buttons that fill the tray. With `on_live`, one more asks for the live camera.
+
+    `urge` marks the camera as the thing to do next.
+    """
+
+    def chosen() -> None:
+        st.session_state["upload errors"] = st.session_state["picker"].photo["problems"]
+        if on_photo:
+            on_photo()
+
+    hands_on.component("picker", "server.js", "camera.js", "camera.css")(
+        key="picker",
+        data={"address": tray_address(), "live": bool(on_live), "urge": urge},
+        width="content",
+        on_photo_change=chosen,
+        on_live_change=on_live,
+    )
 
 
 def receive(
     widget: Callable[..., Any], label: str, key: str, use: Callable[[Files], None], **more: Any
 ) -> None:
-    """Draw an uploader or a camera, hand its files to `use` once, and empty it."""
+    """Draw an uploader, hand its files to `use` once, and empty it."""
     turn = st.session_state.get(f"{key} turn", 0)
 
     def take() -> None:
@@ -76,66 +130,21 @@ def receive(
     widget(label, key=f"{key}-{turn}", on_change=take, **more)
 
 
-def camera(key: str, use: Callable[[Files], None]) -> None:
-    # Drawn only while open, or the browser would ask for the camera at once.
-    popover = st.popover(
-        "Camera", icon=":material/photo_camera:", key=f"{key}-open", on_change="rerun"
-    )
-    if popover.open:
-        with popover:
-            receive(st.camera_input, "Look straight at the camera", key, use, width=420)
-
-
-def decode_all(files: Files) -> list[Upload]:
-    """Decode what can be; `show_errors` then names the rest."""
-    photos, errors = [], []
-    for name, data in files:
-        try:
-            photos.append(Upload(name, decode(data)))
-        except FacecoreError as error:
-            errors.append(f"{name}: {error}.")
-    st.session_state["upload errors"] = errors
-    return photos
-
-
 def show_errors() -> None:
-    with st.container():
+    with st.container(key="upload-errors"):
         for error in st.session_state.pop("upload errors", []):
             st.error(plain(error))
 
 
-def pick_face(upload: Upload, gallery: Gallery) -> None:
-    """Offer a choice where a photo has several faces."""
-    count, key = len(upload.faces(gallery)), f"face-{upload.key}"
-
-    def picked() -> None:
-        upload.picked, upload.by_hand = st.session_state[key], None
-
-    if count > 1:
-        index = min(upload.picked, count - 1)
-        st.selectbox(
-            "Which face",
-            range(count),
-            index,
-            lambda at: f"Face {at + 1} of {count}",
-            key,
-            on_change=picked,
-            width=150,
-            label_visibility="collapsed",
-        )
-
-
 def crop_button(upload: Upload, gallery: Gallery) -> None:
-    if st.button("Crop by hand", icon=":material/crop:", key=f"crop-{upload.key}"):
+    if st.button("Crop by hand", type="tertiary"):
         _crop_dialog(upload, gallery)
 
 
 @st.dialog("Crop by hand", width="medium")
 def _crop_dialog(upload: Upload, gallery: Gallery) -> None:
     start = upload.face(gallery) or centred_face(upload.photo.shape)
-    face = hands_on.cropper(
-        data_uri(fitted(upload.photo, 640)), upload.photo.shape, start, upload.key
-    )
+    face = hands_on.cropper(data_uri(upload.colour), upload.photo.shape, start, upload.key)
     if face:
         upload.by_hand = face
         st.rerun()

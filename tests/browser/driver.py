@@ -1,6 +1,7 @@
 """Start the real app, and act in it as a visitor does. The benchmarks use this too."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -41,9 +42,9 @@ def wait_for(port, process):
 
 
 @contextmanager
-def serve(cache, command=("facecore", "app"), cwd=None, output=None, **environment):
+def serve(cache, command=("facecore", "app"), cwd=None, output=None, port=None, **environment):
     """Yield the address and process of a fresh server. What it printed joins the list `output`."""
-    port = free_port()
+    port = port or free_port()
     flags = ["--server.headless", "true", "--server.port", str(port)]
     env = {**os.environ, "FACECORE_CACHE": str(cache), "no_proxy": "127.0.0.1", **environment}
     with tempfile.TemporaryDirectory() as elsewhere, tempfile.TemporaryFile("w+") as log:
@@ -185,5 +186,10 @@ class Visitor:
     def card(self, title):
         return self.page.locator(".card", has=self.page.get_by_text(title, exact=True))
 
-    def hears(self, name, method="Best"):
-        expect(self.card(method).locator(".name")).to_have_text(name)
+    def hears(self, name, method=None):
+        """The plain answer names someone, or with None nobody; or else a method's card does."""
+        if method:
+            expect(self.card(method).locator(".name")).to_have_text(name)
+        else:
+            words = f"This is {name}" if name else re.compile("^(Not sure|Nobody I know)")
+            expect(self.page.locator(".headline")).to_have_text(words)

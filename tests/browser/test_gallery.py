@@ -15,7 +15,7 @@ def test_add_a_person_be_named_save_and_get_the_same_answers_again(arrive, data)
 
     def answers(visitor):
         cards = []
-        for file, name in (("subject05.normal", "Sam"), ("subject09.normal", "Unknown")):
+        for file, name in (("subject05.normal", "Sam"), ("subject09.normal", None)):
             visitor.upload(photo(file)).sees(file)
             visitor.hears(name)
             cards.append(visitor.page.locator(".cards").inner_text())
@@ -26,7 +26,8 @@ def test_add_a_person_be_named_save_and_get_the_same_answers_again(arrive, data)
     first.upload({name: content for c in five for name, content in photo(f"subject05.{c}").items()})
     expect(first.page.locator(".crops img")).to_have_count(5)
     first.type("Name", "Sam").click("Add 5 photos").sees("Added as Sam")
-    before = answers(first.go("Recognise"))
+    first.go("Recognise").sees("I have learnt Sam")
+    before = answers(first)
     saved = first.go("Gallery").download("Save as a file")
 
     second = arrive().open("gallery?do=Import+or+open").upload({"gallery.faces": saved})
@@ -48,7 +49,7 @@ def test_edits_survive_a_failed_import_and_switching_galleries(arrive, frames):
     visitor.click("Import or open", "tab").upload({"bad.zip": b"PK no"}).sees(
         "Nothing was imported"
     )
-    visitor.choose("Gallery", "ORL").sees("400 photos at")
+    visitor.choose("Gallery", "Sample faces (ORL)").sees("400 photos at")
     gallery, _ = imported({"g.faces": visitor.choose("Gallery", "set").download("Save as a file")})
     assert gallery.classes("person") == {"Anna": [0, 1, 2], "Cy": [3], "bo": [4, 5]}
 

@@ -116,7 +116,7 @@ def test_break_it(arrive, sample):
     visitor = arrive().open("break_it?sample=1")
     assert slide(visitor, "Shift", 6) == "6 pixels"
     shifted = np.pad(sample.image, ((0, 0), (6, 0)), mode="edge")[:, :64]
-    assert drawn(visitor, "Spoiled probe") == looks_like(shifted)
+    assert drawn(visitor, "Spoiled photo") == looks_like(shifted)
     for title, method in (("DPCA", "dpca"), ("Best", "best")):
         nearest = recognise(sample.fold, method, shifted).nearest[0]
         assert drawn(visitor, title) == looks_like(sample.fold.task.images[nearest])

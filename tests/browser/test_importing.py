@@ -18,7 +18,7 @@ def test_a_folder_is_shown_before_it_is_imported_and_keeps_its_report(arrive, fr
     visitor.choose("Framing", "Find and crop faces").type("Working size", "48")
     visitor.click(IMPORT).sees("6 photos at 48×48")
     visitor.sees("load.py")
-    visitor.choose("Gallery", "ORL").sees("400 photos at")
+    visitor.choose("Gallery", "Sample faces (ORL)").sees("400 photos at")
     expect(visitor.page.get_by_text("load.py")).to_have_count(0)
     visitor.choose("Gallery", "set").reload().sees("load.py")
 

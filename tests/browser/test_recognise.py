@@ -13,7 +13,7 @@ from facecore import PRESETS, Fold, Recipe, recognise
 from facecore.figures.matching import number
 from facecore.imaging.decode import decode
 from facecore.recipe import TITLES
-from tests.browser.driver import serve
+from tests.browser.driver import PHONE, serve
 from tests.helpers import encode, scene
 
 ROOT = Path(__file__).parents[2]
@@ -27,13 +27,32 @@ sys.addaudithook(note)
 """
 
 
-def test_the_landing_page_shows_a_result_without_scrolling(arrive):
+def test_everything_is_on_one_laptop_screen(arrive, frames):
     visitor = arrive().open()
-    expect(visitor.page.locator(".strip img")).to_have_count(6)
-    expect(visitor.page.locator(".card .five img")).to_have_count(20)
-    expect(visitor.page.locator(".js-plotly-plot")).to_have_count(2)
-    for part in (".strip", ".cards"):
-        expect(visitor.page.locator(part)).to_be_in_viewport(ratio=1)
+    for upload in (None, {"me.png": encode(scene(frames[123, :, ::-1]))}):
+        if upload:
+            visitor.upload(upload).sees("me.png")
+        counts = {".headline": 1, ".strip img": 6, ".card": 3, ".basis img": 10}
+        for part, count in (counts | {".js-plotly-plot": 2}).items():
+            expect(visitor.page.locator(part)).to_have_count(count)
+            expect(visitor.page.locator(part).last).to_be_in_viewport(ratio=1)
+
+
+def test_a_phone_has_the_main_job_on_its_first_screen_whatever_the_name(arrive, frames):
+    def fits():
+        for name in ("Choose a photo", "Teach it your face"):
+            expect(visitor.page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
+        expect(visitor.page.locator(".headline")).to_be_in_viewport(ratio=1)
+        assert visitor.page.get_by_test_id("stMain").evaluate("e => e.scrollWidth") == PHONE[0]
+        return visitor.page.locator(".card").first.bounding_box()["height"]
+
+    visitor, name = arrive(size=PHONE).open(), "W" * 300
+    height = fits()
+    visitor.click("Teach it your face").type("Name", name)
+    visitor.upload({f"{n}.png": encode(scene(frames[n, ::, ::-1] // 2 + 90)) for n in range(3)})
+    visitor.sees("I have learnt")
+    visitor.upload({"me.png": encode(scene(frames[0, :, ::-1] // 2 + 91))}).hears(name, "DPCA")
+    assert fits() < height + 25  # one more line of small print at most
 
 
 def test_upload_change_settings_change_page_and_return(arrive, orl, people, frames):
@@ -46,7 +65,9 @@ def test_upload_change_settings_change_page_and_return(arrive, orl, people, fram
     expected = recognise(Fold(people), Recipe(selection="energy", distance="manhattan"), crop)
     chosen = visitor.page.locator(".card.chosen")
     expect(chosen).to_contain_text("90% PCA")
-    expect(chosen.locator(".five small")).to_have_text([number(d) for d in expected.distances])
+    expect(chosen.locator(".nearest small")).to_have_text(
+        [number(d) for d in expected.distances[:3]]
+    )
     assert "distance=manhattan" in visitor.page.url
     # A bad file loses nothing.
     visitor.upload({"_cut_.jpg": photo[:800]}).sees("_cut_.jpg: the image is damaged")
@@ -81,15 +102,16 @@ def test_two_visitors_at_once_see_only_their_own(arrive, frames):
         visitor.page.locator("input[type=file]").set_input_files(file)
     ann.hears("s7")
     bo.hears("s26")
-    ann.type("Name", "Private Name").click("Use this photo").hears("Private Name")
+    ann.click("Teach it your face").type("Name", "Private Name").click("Use this photo")
+    ann.sees("I have learnt Private Name")
     assert "Private" not in ann.page.url
     follower = arrive().open(ann.page.url.removeprefix(ann.address + "/"))
     follower.sees("Sample photo")
     for other in (bo.method("PCA"), follower):
-        assert not re.search("Private|60.png|My gallery", other.page.inner_text("body"))
+        assert not re.search("Private|60.png|My copy", other.page.inner_text("body"))
 
 
-def test_a_group_photo_lets_the_visitor_choose(arrive, frames):
+def test_a_group_photo_answers_every_face_and_lets_the_visitor_choose(arrive, frames):
     group = np.hstack(
         [
             scene(frames[30], zoom=2),
@@ -98,27 +120,40 @@ def test_a_group_photo_lets_the_visitor_choose(arrive, frames):
     )
     visitor = arrive().open().upload({"group.png": encode(group)})
     visitor.hears("s4")
-    visitor.choose("Which face", "Face 2 of 2").hears("s12")
+    visitor.click("Face 2: This is s12").hears("s12")
+    visitor.click("Crop by hand").page.get_by_role("slider", name="Size").fill("20")
+    visitor.click("Use this crop").hears(None)
+    visitor.click("Face 2: This is s12").hears("s12")
 
 
-def test_no_face_then_a_crop_by_hand(arrive, orl):
-    # Upside down, the detector finds nothing; a half turn by hand restores the very crop.
-    photo = np.pad(orl.images[200][::-1, ::-1], ((10, 126), (150, 86)), constant_values=90)
-    visitor = arrive().open().upload({"turned.png": encode(photo)})
+def test_no_face_then_a_crop_by_hand(arrive, people):
+    noise = np.random.default_rng(0).integers(0, 256, (64, 64), np.uint8)
+    photo = np.pad(noise[::-1, ::-1], ((10, 126), (150, 86)), constant_values=90)
+    visitor = arrive().open().upload({"noise.png": encode(photo)})
     visitor.sees("No face was found")
     assert visitor.page.locator(".card").count() == 0
     visitor.click("Crop by hand")
     for name, value in {"Across": 182, "Down": 42, "Size": 64, "Tilt": 180}.items():
         visitor.page.get_by_role("slider", name=name).fill(str(value))
-    visitor.click("Use this crop").hears("s21", "Full PCA")
-    expect(visitor.card("Full PCA").locator(".five small").first).to_have_text("0.000")
+    visitor.click("Use this crop").hears(None)
+    distance = number(recognise(Fold(people), "pca", noise).distances[0])
+    expect(visitor.card("Full PCA").locator(".nearest small").first).to_have_text(distance)
 
 
-def test_the_camera_takes_a_probe(arrive):
-    visitor = arrive().open().click("Camera")
-    expect(visitor.page.get_by_role("button", name="Take Photo")).to_be_enabled()
-    visitor.page.wait_for_function("document.querySelector('video').readyState > 2")
-    visitor.click("Take Photo").sees("No face was found")  # Chromium's test pattern has none
+def test_looking_at_edges_changes_every_card_and_its_pictures(arrive, orl, people, frames):
+    photo = encode(scene(frames[123, :, ::-1] // 2))
+    visitor = arrive().open().upload({"dim.png": photo})
+    visitor.hears("s13")
+    visitor.sees("compare raw pixels")
+    eigenface = visitor.page.locator(".basis img").first.get_attribute("src")
+    visitor.click("edges", "radio")
+    crop = orl.framing.cut(decode(photo), orl.locate(decode(photo))[0])
+    expected = recognise(Fold(people), Recipe(features="hog", selection="dpca"), crop)
+    expect(visitor.card("DPCA").locator("small").first).to_have_text(number(expected.distances[0]))
+    expect(visitor.page.locator(".basis img").first).not_to_have_attribute("src", eigenface)
+    assert visitor.page.get_by_text("compare raw pixels").count() == 0
+    for page in ("Face space", "Break it"):
+        assert "features=hog" in visitor.go(page).link
 
 
 def test_the_threshold_can_be_moved(arrive):
@@ -133,10 +168,11 @@ def test_the_threshold_can_be_moved(arrive):
     "method", [name for name in PRESETS if name not in ("pca", "pca90", "dpca")]
 )
 def test_every_preset_gives_a_verdict(arrive, method):
-    visitor = arrive().open(f"?task=glasses&method=More&other={TITLES[method]}")
+    visitor = arrive().open(f"?task=glasses&method={method}")
     expect(visitor.page.locator(".card.chosen b").first).to_have_text(TITLES[method])
     expect(visitor.page.locator(".card.chosen .name")).to_contain_text("glasses")
-    visitor.sees("no basis images" if method in ("best", "pixels") else "Mid-grey is zero")
+    pictures = visitor.page.locator(".basis img")
+    assert (pictures.count() == 0) == (method in ("best", "pixels"))
 
 
 def test_the_main_job_from_a_wheel_outside_the_checkout(arrive, frames, tmp_path):
@@ -154,7 +190,7 @@ def test_the_main_job_from_a_wheel_outside_the_checkout(arrive, frames, tmp_path
     python("pip", "install", "--no-deps", "--no-index", "--target", site, wheel)
     # Marks the installed copy, to prove that the checkout is not what answers.
     page = site / "facecore/_app/pages/recognise.py"
-    page.write_text(page.read_text("utf-8").replace('"Recognise"', '"From the wheel"'), "utf-8")
+    page.write_text(page.read_text("utf-8").replace("Teach it", "From the wheel"), "utf-8")
     with serve(tmp_path, PYTHONPATH=str(site)) as (url, _):
         visitor = arrive(url).open().upload({"me.jpg": encode(scene(frames[333]), "JPEG")})
         visitor.sees("From the wheel")

@@ -65,7 +65,7 @@ function build(root, current) {
       if (answer.face) [started, frames] = [started || now, frames + 1];
       if (answer.face || !seen) seen = now;
       advice = answer.advice || "Face the camera, in even light.";
-      status.textContent = answer.face ? "Turn your head a little: left, right, up and down." : advice;
+      status.textContent = answer.face ? `Turn your head a little: left, right, up and down. ${answer.advice}` : advice;
       progress.value = Math.min(started && (now - started) / BURST, frames / FEWEST_FRAMES);
       if (progress.value >= 1 || now - seen > PATIENCE) camera.stop();
     });
