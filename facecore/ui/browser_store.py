@@ -33,6 +33,8 @@ class _Store:
             return revision.encode() + b"\n" + file
         try:
             self.collection.restore(query["key"], query["revision"], body)
+            if query["do"] == "too large":
+                raise FacecoreError("It is larger than this server, or its proxy, accepts.")
         except FacecoreError as error:
             self.unread = True
             self.problems.append(f"A gallery in this browser cannot be opened. {error}")
@@ -102,6 +104,7 @@ def _confirm_forgetting() -> None:
     if st.button("Forget them all", type="primary"):
         galleries.own().forget()
         cache.forget_visitor()
+        _store().unread = False
         galleries.switch_to(galleries.opening())
         # Whatever else the session holds may have come from a photo.
         for key in set(st.session_state) - {"own galleries", "browser store", "inbox store"}:

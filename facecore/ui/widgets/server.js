@@ -10,7 +10,8 @@ async function post(address, query, body) {
     throw new ServerError("The server cannot be reached. Try again in a moment.");
   }
   if (response.ok) return response;
-  throw new ServerError(await response.json().catch(() => `The server answered ${response.status}.`));
+  const message = await response.json().catch(() => `The server answered ${response.status}.`);
+  throw Object.assign(new ServerError(message), { status: response.status });
 }
 
 const ask = async (...request) => (await post(...request)).json();

@@ -36,7 +36,12 @@ const list = () => transact("readonly", async (revisions) => {
 async function sendToServer(key) {
   const [revision, file] = await transact("readonly", (...stores) =>
     Promise.all(stores.map((store) => result(store.get(key)))));
-  await post(page.data.address, { do: "restore", key, revision }, file);
+  try {
+    await post(page.data.address, { do: "restore", key, revision }, file);
+  } catch (error) {
+    if (error.status !== 413) throw error;
+    await post(page.data.address, { do: "too large", key, revision }); // for a proxy on the way
+  }
 }
 
 async function write(key, expected) {
