@@ -23,7 +23,7 @@ _ADDED = re.compile(
 )
 Tokens = list[re.Match[str]]
 Candidate = tuple[str, str, list[str], float]  # key, which part it is, values and weight
-MOST_NUMBERS = 4
+ORDINALS = ("first", "second", "third", "fourth")
 NAMES_TOO = {"gray", "grey", "win", "my", "roll"}  # fillers, unless they have a capital
 
 
@@ -142,7 +142,7 @@ def _number_candidates(tokens: list[Tokens], described: list[set[int]]) -> Itera
     """Each number, with the letters that it follows, as in "s01"."""
     places = [[at for at, t in enumerate(found) if t[0].isdecimal()] for found in tokens]
     earlier = 0
-    for number in range(min(MOST_NUMBERS, max(map(len, places)))):
+    for number in range(min(len(ORDINALS), max(map(len, places)))):
         values, prefixes, last = [], [], []
         for found, ats, starts in zip(tokens, places, described, strict=True):
             if number >= len(ats):
@@ -168,7 +168,7 @@ def _number_candidates(tokens: list[Tokens], described: list[set[int]]) -> Itera
         else:
             weight = clues.COUNTER if mostly(last) else clues.CODE - 1.5 * clues.LATER * earlier
         earlier += weight > clues.ENOUGH and len(set(values) - {""}) > 1
-        yield f"number-{number + 1}", f"number {number + 1} in", values, weight
+        yield f"number-{number + 1}", f"the {ORDINALS[number]} number in", values, weight
 
 
 def _field_candidate(stems: list[str], key: str, cut: slice, weight: float) -> Iterator[Candidate]:

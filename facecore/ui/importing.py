@@ -147,7 +147,7 @@ def _confirm(waiting: Waiting) -> None:
             return
         try:
             with progress_bar("Importing") as progress:
-                gallery, report = assemble(
+                gallery, _ = assemble(
                     waiting.found,
                     chosen,
                     framing=framing,
@@ -160,7 +160,7 @@ def _confirm(waiting: Waiting) -> None:
             return
     del st.session_state[WAITING]  # and with it the original files
     galleries.add(gallery)
-    st.session_state["done"] = report.summary(gallery)
+    st.session_state["done"] = f"Imported {counted(len(gallery), 'photo')}."
     st.rerun()
 
 
