@@ -77,7 +77,12 @@ def build_gallery(
         credit.credit,
         credit.terms,
         YALE_64_NOTES if credit == credits.YALE_64 else {},
-        Report(reading.description, (*skipped, *repeats), (*survey.flagged, *flagged)),
+        Report(
+            reading.description,
+            (*skipped, *repeats),
+            (*survey.flagged, *flagged),
+            others=tuple((r.key, r.outline()) for r in survey.readings if r is not reading),
+        ),
     )
 
 

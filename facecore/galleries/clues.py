@@ -41,10 +41,15 @@ class Clue:
     label: str = ""  # what to keep it as, if it is not taken for the person
     rows: Sequence[Row] = ()  # a published set's other labels
     credit: Credit | None = None
+    likeness: float = 0.0  # what looking at the faces has added to the weight
 
     @property
     def origin(self) -> str:
         return self.key.partition(":")[0]
+
+    @property
+    def by_words(self) -> float:
+        return self.weight - self.likeness
 
     @cached_property
     def counts(self) -> Counter[str]:

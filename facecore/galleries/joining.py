@@ -64,6 +64,8 @@ def join(
         if count
     ]
     flagged = [(f"{s}: {name}", why) for s, report in reports for name, why in report.flagged]
+    readings = "; ".join(f"{source} as {report.reading}" for source, report in reports[:3])
+    readings = f" ({readings}{'…' * (len(reports) > 3)})" * bool(reports)
     return Gallery(
         title,
         np.array([images[position] for position in kept]),
@@ -72,7 +74,7 @@ def join(
         _once(gallery.credit for gallery in filled),
         _once(gallery.terms for gallery in filled),
         {label: note for gallery in filled for label, note in gallery.notes.items()},
-        Report(f"{counted(len(filled), 'source')} joined", (*skipped,), (*flagged,), (*shared,)),
+        Report(f"{counted(len(filled), 'source')} joined{readings}", (*skipped,), (*flagged,), (*shared,)),
     )
 
 

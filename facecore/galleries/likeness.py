@@ -11,7 +11,7 @@ from facecore.errors import FacecoreError
 from facecore.galleries.clues import Clue
 from facecore.imaging.crop import FACE_SHAPE, crop, resize
 from facecore.imaging.detect import find_faces
-from facecore.imaging.features import hog
+from facecore.imaging.features import gabor, hog
 from facecore.work import in_parallel
 
 PAIRS = 24
@@ -33,8 +33,10 @@ def support(rivals: Sequence[Clue], loaders: Sequence[Callable[[], Pixels]]) -> 
     for clue, found in zip(rivals, pairs, strict=True):
         ranks = []
         for a, b in found:
-            others = [row for at, row in rows.items() if clue.values[at] != clue.values[a]]
-            if a in rows and b in rows and others:
+            # Strangers in the same pose would seem nearer than the same person in another.
+            apart = [r for r in rivals if len(r.counts) > 1 and (r is clue or r.values[a] != r.values[b])]
+            others = [row for at, row in rows.items() if all(r.values[at] != r.values[a] for r in apart)]
+            if a in rows and b in rows and others and clue in apart:
                 ranks.append(np.mean(np.array(others) @ rows[a] < rows[b] @ rows[a]))
         nearer = float(np.mean(ranks)) if ranks else CHANCE
         change = 4 * (np.clip(nearer, CHANCE, ALIKE) - CHANCE) / (ALIKE - CHANCE) - 2
@@ -70,4 +72,4 @@ def _describe(load: Callable[[], Pixels]) -> Floats | None:
         height, width = (max(1, round(side * scale)) for side in photo.shape)
         small = resize(photo, (height, width))
         face = next((crop(small, found) for found in find_faces(small)), whole)
-    return hog(np.array([face, whole])).ravel()
+    return np.hstack([gabor(face[None]), 0.5 * hog(whole[None])])[0]

@@ -15,6 +15,7 @@ from facecore.galleries.task import PERSON
 
 TIE = 0.5  # a smaller lead than this does not decide
 NESTED_TIE = 0.9  # faces can hardly tell people in teams from one person on several days
+UNPROVEN_TIE = 2.5  # for an outer folder whose inner ones have not been seen to look alike
 CLEAR = 3.5  # with this lead the faces are not consulted
 MOST_RIVALS = 4
 MOST_CONDITIONS = 20
@@ -83,7 +84,7 @@ def weigh(found: Sequence[Clue], loaders: Sequence[Callable[[], Pixels]]) -> lis
         changes = list(zip(rivals, support(rivals, loaders), strict=True))
         for at, clue in enumerate(ranked):
             change = next((change for rival, change in changes if _same(clue, rival)), -2.0)
-            ranked[at] = replace(clue, weight=clue.weight + change)
+            ranked[at] = replace(clue, weight=clue.weight + change, likeness=change)
     described = [clue for clue in found if clue.label]
     if telling := [clue for clue in described if len(clue.counts) > 1 or clue.origin == "column"]:
         labels = ", ".join(dict.fromkeys(clue.label for clue in telling[:3]))
@@ -101,15 +102,27 @@ def weigh(found: Sequence[Clue], loaders: Sequence[Callable[[], Pixels]]) -> lis
 
 def likeliest(readings: Sequence[Reading]) -> list[Reading]:
     """Return the one reading that the evidence supports; or none; or those that it leaves tied."""
-    likely = [reading for reading in readings if reading.clue.weight >= clues.ENOUGH]
-    tied = likely[:1]
-    for other in likely[1:]:
-        best, clue = likely[0].clue, other.clue
-        nested = best.divides(clue) or clue.divides(best)
-        close = best.weight - clue.weight < (NESTED_TIE if nested else TIE)
-        if close and best.counts and clue.counts and not any(_same(clue, r.clue) for r in tied):
+    if not readings or readings[0].clue.weight < clues.ENOUGH:
+        return []
+    tied = [readings[0]]
+    for other in readings[1:]:
+        if _rivals(tied[0].clue, other.clue) and not any(_same(other.clue, r.clue) for r in tied):
             tied.append(other)
     return tied
+
+
+def _rivals(best: Clue, other: Clue) -> bool:
+    """Whether `other` is too near the best clue to be passed over in silence."""
+    if not (best.counts and other.counts):
+        return False
+    # The order of a name's parts is only a custom, which the faces may speak against.
+    customary = best.origin == "name" and (best.likeness < 1 or best.by_words < clues.WORDS)
+    if customary and other.likeness > max(0, best.likeness + 1):
+        return True
+    tie = NESTED_TIE if best.divides(other) or other.divides(best) else TIE
+    if other.divides(best) and best.likeness < 0.5 and other.by_words >= clues.WORDS:
+        tie = UNPROVEN_TIE
+    return best.weight - other.weight < tie and (other.weight >= clues.ENOUGH or tie == UNPROVEN_TIE)
 
 
 def choose(readings: Sequence[Reading], key: str, remarks: str = "") -> Reading:

@@ -1,6 +1,6 @@
 """What became of each file of a source. A gallery carries its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from facecore.words import counted
@@ -21,6 +21,8 @@ class Report:
     skipped: Remarks = ()
     flagged: Remarks = ()  # kept, but worth knowing
     shared: Remarks = ()  # people whom several joined sources name
+    # The key and outline of each other reading. They need the source, so they are not saved.
+    others: Remarks = field(default=(), compare=False)
 
     def summary(self, gallery: "Gallery") -> str:
         return (

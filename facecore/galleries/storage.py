@@ -23,6 +23,7 @@ from facecore.imaging.decode import WORKING_SIDE
 
 VERSION = 2
 SUFFIX = ".faces"
+REPORTED = ("reading", "skipped", "flagged", "shared")
 MANIFEST, IMAGES = "gallery.json", "images.raw"
 
 
@@ -37,7 +38,7 @@ def to_bytes(gallery: Gallery) -> bytes:
         "notes": dict(gallery.notes),
         "framing": asdict(gallery.framing),
         "photos": [vars(photo) for photo in gallery.photos],
-        "report": gallery.report and vars(gallery.report),
+        "report": gallery.report and {key: getattr(gallery.report, key) for key in REPORTED},
     }
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -128,7 +129,7 @@ def _report(saved: dict[str, Any]) -> Report:
     def remarks(kind: str) -> Remarks:
         return tuple((str(name), str(text)) for name, text in saved[kind])
 
-    return Report(str(saved["reading"]), remarks("skipped"), remarks("flagged"), remarks("shared"))
+    return Report(str(saved["reading"]), *map(remarks, REPORTED[1:]))
 
 
 def _texts(mapping: dict[str, Any]) -> dict[str, str]:
