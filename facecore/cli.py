@@ -9,7 +9,7 @@ from facecore.catalogue import DISTANCES, FEATURES, RULES
 from facecore.errors import FacecoreError
 from facecore.recipe import PRESETS
 
-SOURCES = "orl, a downloaded set, or a folder, ZIP, .mat or saved file"
+SOURCES = "orl, a downloaded set, a folder, an archive, arrays or a saved gallery"
 EVERYDAY_NAMES = {"edges": "hog"}
 
 
@@ -51,9 +51,16 @@ def build_parser() -> argparse.ArgumentParser:
         default="auto",
         help="find and crop the faces, or use the images whole (default: judge by the set)",
     )
+    framing.add_argument(
+        "--reading",
+        action="append",
+        metavar="KEY",
+        help="where the people's names are, such as folder:2 or column:name; `import` lists the "
+        "choices (default: the likeliest). Repeat it to give one for each source",
+    )
     framing.add_argument("--size", help="working size, such as 64 or 92x112")
     method.add_argument("--gallery", default="orl", help=f"{SOURCES} (default: orl)")
-    method.add_argument("--label", default="person", help="what to recognise (default: person)")
+    method.add_argument("--label", help="what to recognise (default: person, or else the first)")
     method.add_argument("--method", choices=PRESETS, default="best", help="default: best")
     method.add_argument("--distance", choices=DISTANCES, help="default: euclidean; best: cosine")
     method.add_argument(
@@ -82,12 +89,16 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate = command("evaluate", "Measure a method's accuracy.", method, framing, output)
     evaluate.add_argument(
         "--split",
-        help="first:N, odd-even, random:N, kfold:K, people:K, leave-one-out or leave-person-out",
+        help="first:N, odd-even, random:N, kfold:K, people:K, leave-one-out, leave-person-out, "
+        "or the set's own: given, validation or subsets (default: given, where there is one)",
     )
     evaluate.add_argument("--seed", type=int, default=0, help="of random splits (default: 0)")
     evaluate.add_argument("--jobs", type=int, help="processes to use; -1 is one a core")
-    importing = command("import", "Save a set of photos as one gallery file.", framing)
-    importing.add_argument("source", metavar="SOURCE", help=SOURCES)
+    importing = command("import", "Save a set, or several joined, as one gallery file.", framing)
+    importing.add_argument("sources", nargs="+", metavar="SOURCE", help=SOURCES)
+    importing.add_argument(
+        "--keep-apart", action="store_true", help="a name in two sources means two people"
+    )
     importing.add_argument("-o", "--output", required=True, metavar="FILE")
     download = command("download", "Fetch a research set into the cache.")
     download.add_argument("name", choices=("yale", "yale64", "london", "ar"))

@@ -4,9 +4,11 @@ scikit-learn is imported inside the commands that fit something: it takes a seco
 """
 
 import json
+import shlex
 import sys
 import zipfile
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -16,8 +18,10 @@ from facecore.errors import FacecoreError
 from facecore.galleries import downloads
 from facecore.galleries.gallery import Gallery
 from facecore.galleries.load import load_gallery, load_with_report
+from facecore.galleries.report import BUNDLED, SAVED, Report
 from facecore.galleries.sources import from_path
 from facecore.galleries.storage import SUFFIX, open_saved, save_gallery
+from facecore.galleries.task import PERSON, Task
 from facecore.imaging.decode import read_photo
 from facecore.recipe import PRESETS, Recipe
 
@@ -29,7 +33,7 @@ def recognise_photos(arguments: Namespace) -> int:
     from facecore.training.fold import Fold
 
     recipe, gallery = _recipe(arguments), _gallery(arguments.gallery, arguments)
-    fold = Fold(gallery.task(arguments.label))
+    fold = Fold(_task(gallery, arguments))
     if arguments.threshold is not None and fold.task.label != "person":
         raise FacecoreError("--threshold has no effect: only the person task has strangers.")
     fold.model(recipe)  # a method that declines does so once, not for every photo
@@ -90,7 +94,7 @@ def evaluate_method(arguments: Namespace) -> int:
     from facecore.experiments.evaluate import evaluate
 
     recipe = _recipe(arguments)
-    task = _gallery(arguments.gallery, arguments).task(arguments.label)
+    task = _task(_gallery(arguments.gallery, arguments), arguments)
     result = evaluate(task, recipe, arguments.split, seed=arguments.seed, n_jobs=arguments.jobs)
     low, high = result.interval
     summary = {
@@ -107,6 +111,12 @@ def evaluate_method(arguments: Namespace) -> int:
         f"{arguments.method} on {task.title}, {result.split}: {result.accuracy:.1%} of "
         f"{result.n_test} (95% interval {low:.1%} to {high:.1%}). {summary['message']}"
     )
+    if result.split == "subsets":
+        subsets = result.by_subset().items()
+        summary["subsets"] = {
+            name: {"accuracy": share, "n_test": n} for name, (share, n) in subsets
+        }
+        sentence += "".join(f"\nSubset {name}: {share:.1%} of {n}" for name, (share, n) in subsets)
     print(json.dumps(summary, indent=2) if arguments.json else sentence.rstrip())
     return 0
 
@@ -117,16 +127,17 @@ def import_source(arguments: Namespace) -> int:
         raise FacecoreError(f"{output} exists and is not a saved gallery. Choose another name.")
     if not output.parent.is_dir():
         raise FacecoreError(f"The folder {output.parent} does not exist.")
-    gallery, report = load_with_report(
-        arguments.source, framing=arguments.framing, size=arguments.size, progress=_progress
-    )
+    gallery, report = _load(arguments.sources, arguments, keep_apart=arguments.keep_apart)
     save_gallery(gallery, output)
     print(report.summary(gallery))
-    for word, files in (("Skipped", report.skipped), ("Kept", report.flagged)):
-        for name, reason in files:
-            print(f"{word} {name}: {reason}.")
+    for outcome, name, reason in report.rows():
+        print(f"{outcome} {name}: {reason}.")
     for label in gallery.label_names:
         print(f"{gallery.label_title(label)}: {len(set(gallery.classes(label)) - {''})} classes")
+    if parts := Counter(photo.part for photo in gallery.photos if photo.part):
+        print("Its own split:", ", ".join(f"{count:,} {part}" for part, count in parts.items()))
+    for key, outline in report.others[:5]:
+        print(f"--reading {shlex.quote(key)} would give {outline}")
     print(f"Saved as {output}")
     return 0
 
@@ -188,15 +199,30 @@ def _recipe(arguments: Namespace) -> Recipe:
     return recipe
 
 
-def _gallery(source: str, arguments: Namespace) -> Gallery:
-    gallery, report = load_with_report(
-        source, framing=arguments.framing, size=arguments.size, progress=_progress
+def _load(
+    sources: list[str], arguments: Namespace, *, keep_apart: bool = False
+) -> tuple[Gallery, Report]:
+    return load_with_report(
+        sources,
+        reading=arguments.reading,
+        framing=arguments.framing,
+        size=arguments.size,
+        keep_apart=keep_apart,
+        progress=_progress,
     )
-    if report.skipped or report.flagged:
+
+
+def _gallery(source: str, arguments: Namespace) -> Gallery:
+    gallery, report = _load([source], arguments)
+    if report.reading not in (SAVED, BUNDLED):
         print(report.summary(gallery), file=sys.stderr)
-        for name, reason in (report.skipped + report.flagged)[:20]:
+        for _, name, reason in report.rows()[:20]:
             print(f"  {name}: {reason}.", file=sys.stderr)
     return gallery
+
+
+def _task(gallery: Gallery, arguments: Namespace) -> Task:
+    return gallery.task(arguments.label or [*gallery.label_names, PERSON][0])
 
 
 def _progress(done: int, total: int) -> None:

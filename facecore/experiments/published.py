@@ -13,6 +13,7 @@ from facecore.experiments.splits import make_splits
 from facecore.experiments.uncertainty import interval_by_person
 from facecore.galleries import credits
 from facecore.galleries.gallery import Gallery
+from facecore.galleries.known_sets import identify
 from facecore.galleries.matlab import AR_NAMES, read_variables
 from facecore.galleries.sources import Entry
 from facecore.galleries.task import Task
@@ -76,7 +77,7 @@ FUSION_RECIPES = {
 
 def reproduce_dpca(gallery: Gallery | None) -> dict[str, Table]:
     """The thesis's tables and component sets. With no gallery, the published values alone."""
-    if gallery is not None and gallery.credit != credits.YALE_64.credit:
+    if gallery is not None and identify(gallery.images) != credits.YALE_64:
         raise FacecoreError("The thesis used Yale_64x64.mat, and this file holds other images.")
     cells: Table = []
     components: Table = []
@@ -150,12 +151,17 @@ def reproduce_svm(file: Entry | None) -> dict[str, Table]:
 def reproduce_cca(gallery: Gallery, progress: Progress | None = None) -> dict[str, Table]:
     """Fusion against its baselines: 5 training photos a person, 20 random splits."""
     task, recipes = gallery.task(), list(FUSION_RECIPES.values())
-    known = {(400, 40): "ORL", (575, 20): "UMIST"}.get((len(task), len(set(task.labels))), "")
+    is_orl = (gallery.credit, len(task)) == (credits.ORL.credit, 400)
+    known = "ORL" if is_orl else "UMIST" * (identify(gallery.images) == credits.UMIST)
+    # A file's name proves nothing.
+    other = (
+        f"{gallery.title} (other images)" if gallery.title in FUSION_REFERENCE else gallery.title
+    )
     ours = _all(task, recipes, "random:5", progress)
     crossed = _all(task, recipes, "kfold:5")
     table = [
         {
-            "data": known or gallery.title,
+            "data": known or other,
             "method": name,
             "reference": FUSION_REFERENCE.get(known, {}).get(name),
             "ours": _percent(result.accuracy),

@@ -62,6 +62,12 @@ class Result:
         ranks = 1.0 + np.argmax(order == self.truth[:, None], axis=1)
         return np.where(np.isfinite(self.scores[np.arange(self.n_test), self.truth]), ranks, np.inf)
 
+    def by_subset(self) -> dict[str, tuple[float, int]]:
+        """The accuracy and the number of tests in each subset, as Yale B's results are told."""
+        subsets = np.array(self.task.subsets)[self.tested]
+        members = {str(name): subsets == name for name in np.unique(subsets)}
+        return {name: (float(self.correct[m].mean()), int(m.sum())) for name, m in members.items()}
+
     def confusion(self) -> Indices:
         """Counts of true class (rows) against answer (columns), for photos with a face."""
         count, seen = len(self.classes), self.answers >= 0

@@ -7,15 +7,22 @@ import numpy as np
 
 from facecore.arrays import Indices, Mask
 from facecore.errors import FacecoreError
-from facecore.galleries.task import PERSON, Task
+from facecore.galleries.task import PERSON, SUBSET, TEST, TRAIN, VALIDATION, Task
 
 SPLITS = "first:N, odd-even, random:N, kfold:K, people:K, leave-one-out, leave-person-out"
+OWN_SPLITS = {  # and why a set may lack each
+    "given": "The set came with no training and test parts that share a class.",
+    "validation": "The set came with no validation part beside its training and test parts.",
+    "subsets": "The set has no numbered subsets, as Extended Yale B has.",
+}
 REPEATS = 20
 Split = tuple[Indices, Indices]  # training and test positions
 
 
 def default_split(task: Task) -> str:
-    """Half of each person's photos; for any other label, people unseen in training."""
+    """The set's own. Else half of each person's photos; for other labels, unseen people."""
+    if "given" in own_splits(task):
+        return "given"
     if task.label == PERSON:
         return f"first:{max(1, int(np.median(np.unique(task.labels, return_counts=True)[1])) // 2)}"
     if len(set(task.people) - {""}) < 2:
@@ -23,14 +30,37 @@ def default_split(task: Task) -> str:
     return f"people:{min(5, len(set(task.groups)))}"
 
 
+def own_splits(task: Task) -> dict[str, Split]:
+    """Return the splits that came with the set. Photos added since are on neither side."""
+    parts, subsets = np.array(task.parts, str), np.array(task.subsets, str)
+    sides = {"given": (parts == TRAIN, parts == (TEST if TEST in task.parts else VALIDATION))}
+    if TEST in task.parts:
+        sides["validation"] = (parts == TRAIN, parts == VALIDATION)
+    if task.label != SUBSET:
+        sides["subsets"] = (subsets == "1", (subsets != "1") & (subsets != ""))
+    splits = {name: (np.flatnonzero(a), np.flatnonzero(b)) for name, (a, b) in sides.items()}
+    return {
+        name: (train, test)
+        for name, (train, test) in splits.items()
+        if np.isin(task.labels[test], task.labels[train]).any()
+    }
+
+
 def make_splits(task: Task, split: str, *, seed: int = 0) -> list[Split]:
     """Return the splits that a name such as "first:5" stands for."""
+    if (name := split.strip().lower()) in OWN_SPLITS:
+        if name not in (offered := own_splits(task)):
+            raise FacecoreError(OWN_SPLITS[name])
+        train, test = offered[name]
+        return [(task.trainable(train, test), test)]
     parsed = re.fullmatch(
         r"(first|random|kfold|people):(\d{1,6})|(odd-even|leave-one-out|leave-person-out)",
-        split.strip().lower(),
+        name,
     )
     if not parsed:
-        raise FacecoreError(f"The split is one of {SPLITS}, not '{split}'.")
+        raise FacecoreError(
+            f"The split is one of {SPLITS}, {', '.join(OWN_SPLITS)}, not '{split}'."
+        )
     tests = _test_masks(
         task, parsed[1] or parsed[3], int(parsed[2] or 0), np.random.default_rng(seed)
     )

@@ -72,4 +72,4 @@ def _describe(load: Callable[[], Pixels]) -> Floats | None:
         height, width = (max(1, round(side * scale)) for side in photo.shape)
         small = resize(photo, (height, width))
         face = next((crop(small, found) for found in find_faces(small)), whole)
-    return np.hstack([gabor(face[None]), 0.5 * hog(whole[None])])[0]
+    return np.hstack([gabor(face[None]), 0.5 * hog(whole[None])]).ravel()

@@ -9,7 +9,7 @@ from facecore.galleries.downloads import GALLERY_SETS, SETS
 from facecore.galleries.gallery import Gallery
 from facecore.galleries.importer import Saved, assemble, gather, parse_size, pick
 from facecore.galleries.orl import orl
-from facecore.galleries.report import Report
+from facecore.galleries.report import BUNDLED, Report
 from facecore.galleries.sources import Entry, from_path, on_disk
 from facecore.galleries.vocabulary import CLASSES, PEOPLE, words_of
 
@@ -52,7 +52,7 @@ def load_with_report(
     if not sources:
         raise FacecoreError("Give at least one source.")
     if sources == ["orl"] and not keys:
-        return orl(whole=framing == "whole", shape=shape), Report("the bundled gallery")
+        return orl(whole=framing == "whole", shape=shape), Report(BUNDLED)
     listed = [_listed(each, framing, shape) for each in sources]
     found = gather([*listed, *_labels_beside(sources)])
     return assemble(

@@ -13,8 +13,8 @@ from facecore.galleries.report import framing_phrase
 from facecore.galleries.survey import Survey
 from facecore.galleries.task import PARTS, PERSON
 from facecore.galleries.vocabulary import is_split
-from facecore.threads import in_parallel
 from facecore.words import counted
+from facecore.work import in_parallel
 
 GROUPS, FACES = 8, 3
 

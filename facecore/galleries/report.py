@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from facecore.galleries.gallery import Gallery
 
 Remarks = tuple[tuple[str, str], ...]  # each a name, and what there is to say of it
-SAVED = "a saved gallery"
+SAVED, BUNDLED = "a saved gallery", "the bundled gallery"
 
 
 @dataclass(frozen=True)

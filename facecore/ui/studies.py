@@ -10,16 +10,20 @@ from facecore.catalogue import DISTANCES
 from facecore.errors import FacecoreError
 from facecore.experiments import published
 from facecore.experiments.published import Table
+from facecore.galleries import credits
 from facecore.galleries.downloads import SETS
+from facecore.galleries.gallery import Gallery
 from facecore.galleries.importer import import_gallery
+from facecore.galleries.known_sets import identify
 from facecore.galleries.load import load_gallery
 from facecore.galleries.sources import Entry, in_memory
 from facecore.memo import Memo
 from facecore.recipe import TITLES
-from facecore.ui import importing, markup, uploads
+from facecore.ui import galleries, importing, markup, uploads
 from facecore.ui.progress import progress_bar
 
-Study = Callable[[Entry | None], dict[str, Table]]
+Study = Callable[[Any], dict[str, Table]]  # takes a file, an imported gallery or None
+MATRICES = {"yale64": credits.YALE_64, "UMIST": credits.UMIST}
 COLUMNS = {
     "kernel": "Kernel",
     "method": "Method",
@@ -35,17 +39,20 @@ _results = Memo()  # by the digest of the data
 
 
 def run(name: str, study: Study) -> dict[str, Table]:
-    """Run a study on an uploaded or downloaded file; without one, offer both."""
+    """Run a study on a set that was imported, uploaded or downloaded; without one, offer that."""
     key, research_set = f"study {name}", SETS.get(name)
+    file = research_set.file if research_set else f"{name}.mat"
+    source: Gallery | Entry | None = _imported(name)
     data = st.session_state.get(key)
     if data is None and research_set and research_set.path.exists():
         data = research_set.path.read_bytes()
-    file = research_set.file if research_set else f"{name}.mat"
     if data is not None:
+        source, digest = in_memory(file, data), hashlib.sha256(data).hexdigest()
+    if source is not None:
         try:
             with st.spinner("Running the study"):
-                digest = hashlib.sha256(data).digest()
-                return _results.get((name, digest), lambda: study(in_memory(file, data)))
+                digest = source.digest if isinstance(source, Gallery) else digest
+                return _results.get((name, digest), lambda: study(source))
         except FacecoreError as error:
             st.session_state.pop(key, None)
             st.error(markup.plain(str(error)))
@@ -61,16 +68,33 @@ def run(name: str, study: Study) -> dict[str, Table]:
     return study(None)
 
 
-def thesis(file: Entry | None) -> dict[str, Table]:
-    return published.reproduce_dpca(import_gallery([file])[0] if file else None)
+def _imported(name: str) -> Gallery | None:
+    mine = galleries.own().galleries.values()
+    return next(
+        (g for g in mine if name in MATRICES and identify(g.images) == MATRICES[name]), None
+    )
+
+
+def _as_gallery(source: Gallery | Entry) -> Gallery:
+    return source if isinstance(source, Gallery) else import_gallery([source])[0]
+
+
+def thesis(source: Gallery | Entry | None) -> dict[str, Table]:
+    return published.reproduce_dpca(None if source is None else _as_gallery(source))
 
 
 def fusion() -> Iterator[tuple[str, Table]]:
-    def umist(file: Entry | None) -> dict[str, Table]:
-        if file:
-            return published.reproduce_cca(import_gallery([file])[0])
-        quoted = published.FUSION_REFERENCE["UMIST"].items()
-        return {"accuracy": [{"method": name, "reference": value} for name, value in quoted]}
+    def umist(source: Gallery | Entry | None) -> dict[str, Table]:
+        if source is None:
+            quoted = published.FUSION_REFERENCE["UMIST"].items()
+            return {"accuracy": [{"method": name, "reference": value} for name, value in quoted]}
+        gallery = _as_gallery(source)
+        if identify(gallery.images) != credits.UMIST:
+            raise FacecoreError(
+                "These are not the 575 UMIST faces at 32x32 that the reference is for. To try the "
+                "methods on them, import the file on the Gallery page and open Compare."
+            )
+        return published.reproduce_cca(gallery)
 
     with progress_bar("Running on ORL") as progress:
         orl = _results.get(

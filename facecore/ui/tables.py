@@ -58,6 +58,21 @@ def accuracy_grid(grid: Grid, about: About) -> None:
     downloadable(list(shown.values()), "accuracy", exported, about)
 
 
+def by_subset(results: Mapping[str, Result], about: About) -> None:
+    st.header(
+        "Each lighting subset", help="The higher its number, the harsher its light.", anchor=False
+    )
+    rows = [
+        {"Method": title}
+        | {
+            f"Subset {name} ({n} photos), %": round(100 * share, 1)
+            for name, (share, n) in result.by_subset().items()
+        }
+        for title, result in results.items()
+    ]
+    downloadable(rows, "subsets", about=about)
+
+
 def paired_tests(results: Mapping[str, Result], baseline: str, about: About) -> None:
     rows = []
     for title, result in results.items():

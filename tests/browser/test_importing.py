@@ -47,3 +47,10 @@ def test_sources_are_joined_and_a_shared_name_is_reported(arrive, frames):
     visitor.page.get_by_text("Join what I upload to").click()
     last = to_bytes(imported(class_folders(frames[200:], ("di", "ed")))[0])
     visitor.settle().upload({"b.faces": last}).click("Join 2 sources").sees("18 photos at")
+
+
+def test_published_results_sees_what_was_imported(arrive, data, orl):
+    visitor = arrive().open(PAGE).upload({"mine.mat": (data / "Yale_64x64.mat").read_bytes()})
+    visitor.click(IMPORT).upload({"ar.mat": (data / "myARgender.mat").read_bytes()})
+    visitor.click("Published results now uses them", "link").sees("We get 650 of 700")
+    visitor.click("DPCA on Yale", "tab").sees("Published 65, ours 65")
