@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from facecore.arrays import Progress, Shape
 from facecore.errors import FacecoreError
@@ -85,7 +86,8 @@ def gather(sources: Sequence[Sequence[Entry] | Saved]) -> list[Saved | Survey]:
 def survey(entries: Sequence[Entry]) -> Survey:
     """Find a source's images, in files of their own or else in arrays, and its clues."""
     arrays = None
-    if sum(not not_a_photo(entry.path) for entry in entries) <= FEW:
+    pictures = (entry for entry in entries if not not_a_photo(entry.path))
+    if next(islice(pictures, FEW, None), None) is None:
         try:
             arrays = survey_arrays(entries)
         except FacecoreError:

@@ -74,7 +74,12 @@ def join(
         _once(gallery.credit for gallery in filled),
         _once(gallery.terms for gallery in filled),
         {label: note for gallery in filled for label, note in gallery.notes.items()},
-        Report(f"{counted(len(filled), 'source')} joined{readings}", (*skipped,), (*flagged,), (*shared,)),
+        Report(
+            f"{counted(len(filled), 'source')} joined{readings}",
+            (*skipped,),
+            (*flagged,),
+            (*shared,),
+        ),
     )
 
 

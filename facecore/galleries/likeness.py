@@ -34,8 +34,12 @@ def support(rivals: Sequence[Clue], loaders: Sequence[Callable[[], Pixels]]) -> 
         ranks = []
         for a, b in found:
             # Strangers in the same pose would seem nearer than the same person in another.
-            apart = [r for r in rivals if len(r.counts) > 1 and (r is clue or r.values[a] != r.values[b])]
-            others = [row for at, row in rows.items() if all(r.values[at] != r.values[a] for r in apart)]
+            apart = [
+                r for r in rivals if len(r.counts) > 1 and (r is clue or r.values[a] != r.values[b])
+            ]
+            others = [
+                row for at, row in rows.items() if all(r.values[at] != r.values[a] for r in apart)
+            ]
             if a in rows and b in rows and others and clue in apart:
                 ranks.append(np.mean(np.array(others) @ rows[a] < rows[b] @ rows[a]))
         nearer = float(np.mean(ranks)) if ranks else CHANCE

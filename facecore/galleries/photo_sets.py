@@ -64,14 +64,14 @@ def not_a_photo(path: PurePosixPath) -> str:
 
 def in_natural_order(entries: Sequence[Entry]) -> list[Entry]:
     """2 comes before 10, and "Ada" before "Ada (2)"."""
-    keys = {part: _natural(stem_of(part)) for e in entries for part in e.path.parts}
+    keys = {part: _natural(stem_of(part)) for part in {p for e in entries for p in e.path.parts}}
     return sorted(entries, key=lambda e: ([keys[part] for part in e.path.parts], e.path.parts))
 
 
 def survey_photos(entries: Sequence[Entry]) -> Survey:
-    check_room(sum(not not_a_photo(entry.path) for entry in entries), (1, 1))
     files = in_natural_order(entries)
     reasons = {file.path: reason for file in files if (reason := not_a_photo(file.path))}
+    check_room(len(files) - len(reasons), (1, 1))
     reasons |= _unreadable_strays([file for file in files if file.path not in reasons])
     photos = [file for file in files if file.path not in reasons]
     if not photos:

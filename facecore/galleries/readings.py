@@ -122,7 +122,9 @@ def _rivals(best: Clue, other: Clue) -> bool:
     tie = NESTED_TIE if best.divides(other) or other.divides(best) else TIE
     if other.divides(best) and best.likeness < 0.5 and other.by_words >= clues.WORDS:
         tie = UNPROVEN_TIE
-    return best.weight - other.weight < tie and (other.weight >= clues.ENOUGH or tie == UNPROVEN_TIE)
+    return best.weight - other.weight < tie and (
+        other.weight >= clues.ENOUGH or tie == UNPROVEN_TIE
+    )
 
 
 def choose(readings: Sequence[Reading], key: str, remarks: str = "") -> Reading:
