@@ -11,7 +11,7 @@ from facecore.galleries.gallery import SIMULATED, Gallery
 from facecore.galleries.task import PERSON
 from facecore.lesson import Lesson
 from facecore.recipe import PRESETS, TITLES, Recipe
-from facecore.ui import browser_store, controls, galleries, links
+from facecore.ui import browser_store, controls, galleries, links, picks
 from facecore.ui.cache import own_lesson, shared_lesson
 from facecore.ui.controls import Options
 from facecore.ui.galleries import OF_A_GALLERY, OF_A_TASK
@@ -20,6 +20,7 @@ from facecore.ui.recipe_form import ask_recipe
 
 FRONT = {"pca": "PCA", "pca90": "90% PCA", "dpca": "DPCA"}
 DEFAULT_METHOD = "dpca"
+PICKED = "picked"  # the method of the components chosen on the board
 LOOKS = {"pixels": "pixels", "hog": "edges"}
 VERDICTS = ("pca", "pca90", "dpca", "best")
 OTHERS = {name: TITLES[name] for name in PRESETS if name not in FRONT} | {
@@ -47,6 +48,7 @@ class Settings:
     distance: str
     custom: Recipe | None
     features: str = "pixels"
+    pick: Recipe | None = None
 
     @property
     def lesson(self) -> Lesson:
@@ -71,7 +73,7 @@ class Settings:
         return {self.title_of(name): self.recipe_for(name) for name in (*VERDICTS, self.method)}
 
     def recipe_for(self, method: str) -> Recipe:
-        recipe = self.custom if method == "custom" and self.custom else PRESETS[method]
+        recipe = {"custom": self.custom, PICKED: self.pick}.get(method) or PRESETS[method]
         if method == "best":  # one fixed recipe, distance included
             return recipe
         return self.applied_to(recipe)
@@ -84,7 +86,8 @@ class Settings:
         return recipe.tuned(**chosen | recipe.changes)
 
     def title_of(self, method: str) -> str:
-        return f"{self.cutoff:.0%} PCA" if method == "pca90" else TITLES.get(method, "Your recipe")
+        own = {"pca90": f"{self.cutoff:.0%} PCA", "custom": "Your recipe", PICKED: "Your pick"}
+        return own.get(method) or TITLES[method]
 
 
 def current() -> Settings:
@@ -113,17 +116,20 @@ def draw(shown: Collection[str]) -> None:
     }
     label = labels[pick("Task: what to tell apart", titles, "task", clears=OF_A_TASK)]
 
-    method = links.choice("method", FRONT | OTHERS, DEFAULT_METHOD)
+    picked = picks.linked()
+    others = ({PICKED: "Your pick on Rankings"} if picked else {}) | OTHERS
+    usual = PICKED if picked else DEFAULT_METHOD
+    method = links.choice("method", FRONT | others, usual)
     custom, features = None, "pixels"
     if "method" in shown:
-        _method_buttons(method)
+        _method_buttons(method, usual, others)
         if method == "custom":
             custom = ask_recipe(controls.select, controls.number)
-        else:
-            hint = "Edges (HOG) depend less on light than pixels do, so they suit real photos."
-            features = controls.buttons(
-                "Look at", LOOKS, "features", width="stretch", size="small", help=hint
-            )
+    if "features" in shown or ("method" in shown and not custom):
+        hint = "Edges (HOG) depend less on light than pixels do, so they suit real photos."
+        features = controls.buttons(
+            "Look at", LOOKS, "features", width="stretch", size="small", help=hint
+        )
     cutoff = links.read("cutoff", _percent, 90)
     if "cutoff" in shown:
         st.slider(
@@ -141,7 +147,7 @@ def draw(shown: Collection[str]) -> None:
         help="Best always uses cosine.",
     )
     st.session_state["settings"] = Settings(
-        source, gallery, label, method, cutoff / 100, distance, custom, features
+        source, gallery, label, method, cutoff / 100, distance, custom, features, picked
     )
     if not shown:
         return
@@ -160,9 +166,9 @@ def _percent(text: str) -> int:
         return round(links.number_in(text.removesuffix("%"), 50, 99))
 
 
-def _method_buttons(method: str) -> None:
+def _method_buttons(method: str, usual: str, others: Options) -> None:
     def named(button: str) -> str:
-        return next(iter(OTHERS)) if button == "more" else button
+        return next(iter(others)) if button == "more" else button
 
     buttons = FRONT | {"more": "More"}
     st.segmented_control(
@@ -174,14 +180,18 @@ def _method_buttons(method: str) -> None:
         size="small",
         help="PCA keeps every component, 90% PCA those with the most variance, and DPCA those "
         "that an SVM finds most useful.",
-        **controls.bound("method", method if method in FRONT else "more", DEFAULT_METHOD, named),
+        **controls.bound("method", method if method in FRONT else "more", usual, named),
     )
-    if method in OTHERS:
+    if method in others:
         st.session_state["other"] = method
         st.selectbox(
             "Other method",
-            list(OTHERS),
-            format_func=lambda name: OTHERS[name],
+            list(others),
+            format_func=lambda name: others[name],
             key="other",
-            on_change=lambda: links.write(method=st.session_state["other"]),
+            on_change=lambda: links.write(method=_unless(usual, st.session_state["other"])),
         )
+
+
+def _unless(usual: str, method: str) -> str | None:
+    return None if method == usual else method
