@@ -2,54 +2,68 @@
 
 import streamlit as st
 
+from facecore.arrays import Floats
 from facecore.figures.worked import (
     TINY_IMAGES,
     TWO_CLASSES,
     pca_against_lda,
     worked_lda,
     worked_pca,
+    written,
 )
 from facecore.ui import controls, hands_on, markup
-from facecore.ui.markup import matrix
+
+
+def matrix(title: str, formula: str, values: Floats) -> None:
+    markup.matrix(title, formula, written(values))
+
 
 markup.heading("By hand", "Change any number, then check your own arithmetic against each step.")
 tiny, points = controls.tabs("example", pca="Eigenfaces of 3×3 images", lda="PCA against LDA")
 if tiny.open:
     with tiny:
-        titles = ["Image 1", "Image 2", "Image 3", "Image 4", "Probe"]
+        titles = ["Image 1", "Image 2", "Image 3", "Image 4", "New image"]
         worked = worked_pca(
             hands_on.number_grids("pixels", titles, TINY_IMAGES, columns=3, most=255, shaded=True)
         )
-        st.success(
-            f"The probe is nearest to image {worked.nearest + 1}, "
-            f"at {worked.distances[worked.nearest]:.1f}."
-        )
+        images = " and ".join(str(n + 1) for n in worked.nearest)
+        distance = written(worked.distances)[0][worked.nearest[0]]
+        near = "equally near images" if len(worked.nearest) > 1 else "nearest to image"
+        st.success(f"The new image is {near} {images}, at a distance of {distance}.")
         st.header("1. Centre the images", anchor=False)
         matrix("Mean", r"$\mu$, with each image read row by row", worked.mean)
         matrix("Centred images", r"$A$, a row $x_i - \mu$ for each", worked.centred)
         st.header("2. Find the eigenfaces, by either route", anchor=False)
         covariance, snapshot = st.columns([3, 2], border=True)
         with covariance:
-            matrix("Covariance route", r"$A^\top A$, pixels by pixels", worked.pixel_scatter, 0)
+            matrix("Covariance route", r"$A^\top A$, pixels by pixels", worked.pixel_scatter)
             matrix(
                 "Its non-zero eigenvalues",
                 r"$\lambda$; divide by 3 for variances",
                 worked.eigenvalues,
-                0,
             )
         with snapshot:
-            matrix("Snapshot route", r"$A A^\top$, images by images", worked.image_scatter, 0)
-            matrix("Its eigenvectors", r"$v$ in rows, for the same $\lambda$", worked.mixtures, 3)
+            matrix("Snapshot route", r"$A A^\top$, images by images", worked.image_scatter)
+            matrix("Its eigenvectors", r"$v$ in rows, for the same $\lambda$", worked.mixtures)
         matrix(
             "Eigenfaces",
             r"$u$ in rows: the eigenvectors of $A^\top A$, "
             r"and also $A^\top v / \sqrt\lambda$. Yours may have the opposite sign.",
             worked.eigenfaces,
-            3,
+        )
+        matrix(
+            "Share of the variance, %",
+            r"$100\, \lambda_k / \sum_i \lambda_i$ for each eigenface",
+            100 * worked.shares,
+        )
+        matrix(
+            "Running total, %",
+            "90% PCA stops at the first that passes 90",
+            100 * worked.shares.cumsum(),
         )
         st.header("3. Project and compare", anchor=False)
-        matrix("Scores", r"$y = U (x - \mu)$ for the four images, then the probe", worked.scores, 1)
-        matrix("Distances", r"$\lVert y_\text{probe} - y_i \rVert$", worked.distances, 1)
+        matrix("Scores", r"$y = U (x - \mu)$ for the four images, then the new one", worked.scores)
+        matrix("Distances", r"$\lVert y_\text{new} - y_i \rVert$", worked.distances)
 if points.open:
     with points:
         left, right = st.columns([2, 3], gap="medium")
@@ -63,7 +77,7 @@ if points.open:
                 "Within-class scatter", r"$S_w$, the classes' covariances summed", example.within
             )
             matrix("Between-class scatter", r"$S_b = (m_1 - m_2)(m_1 - m_2)^\top$", example.between)
-            matrix("LDA axis", r"$w \propto S_w^{-1} (m_1 - m_2)$", example.axes["LDA"], 3)
-            matrix("PCA axis", "the first eigenvector of all ten points", example.axes["PCA"], 3)
+            matrix("LDA axis", r"$w \propto S_w^{-1} (m_1 - m_2)$", example.axes["LDA"])
+            matrix("PCA axis", "the first eigenvector of all ten points", example.axes["PCA"])
         with right:
             markup.show(pca_against_lda(example))

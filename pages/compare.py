@@ -1,5 +1,7 @@
 """Methods and distances on identical splits, with the evidence behind each figure."""
 
+from functools import partial
+
 import streamlit as st
 
 from facecore.experiments.scores import Result
@@ -37,23 +39,22 @@ if table.open:
         baseline = controls.select("Against", titles, "against", width=220)
         tables.paired_tests(results, baseline, plan.about)
         comparison.code(plan, grid.values(), "accuracy")
-else:
-    export = comparison.figure_format()
 if errors.open:
     with errors:
         name = controls.select("Method to examine", titles, "examine", list(titles)[-1], width=220)
         result = results[name]
+        cell = comparison.chosen_cell(result)
+        matrix = f"confusion {cell}"  # a new chart for each cell, with no selection left over
         left, right = st.columns(2, gap="medium")
         with left:
             markup.show(
-                figures.confusion(result, name),
-                export=export,
-                key="confusion",
-                on_select=comparison.follow_click,
+                figures.confusion(result, name, cell),
+                key=matrix,
+                on_select=partial(comparison.follow_click, matrix),
                 selection_mode="points",
             )
         with right:
-            markup.show(figures.cell_faces(result, *comparison.chosen_cell(result)), "tiles pairs")
+            markup.show(figures.cell_faces(result, *cell), "tiles pairs")
         markup.show(figures.mistakes(result), "tiles pairs")
         comparison.code(plan, [result], "mistakes")
 if ranks.open:
@@ -61,10 +62,10 @@ if ranks.open:
         cmc, roc, det = plan.sourced(
             figures.cmc(results), figures.roc(results), figures.det(results)
         )
-        markup.side_by_side(cmc, roc, export=export)
+        markup.side_by_side(cmc, roc)
         left, right = st.columns(2, gap="medium")
         with left:
-            markup.show(det, export=export)
+            markup.show(det)
         with right:
             st.header("Equal error rate and area under the ROC", anchor=False)
             tables.verification(results, plan.about)
@@ -80,5 +81,5 @@ if curves.open:
                 by_photos, "training photos a class", "Five random draws for each point."
             ),
         )
-        markup.side_by_side(*drawn, export=export)
+        markup.side_by_side(*drawn)
         comparison.code(plan, results.values(), "curves")

@@ -32,9 +32,7 @@ if mixer.open:
         start = controls.buttons(
             "Start from", {"mean": "Mean face", "probe": "This photo"}, "start"
         )
-        hands_on.mixer(
-            spaces.mixer(fold, probe.image if start == "probe" else None), lesson.task.shape
-        )
+        hands_on.mixer(spaces.mixer(fold, probe.image if start == "probe" else None))
 if morph.open:
     with morph:
         count = len(fold.train)

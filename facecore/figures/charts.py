@@ -1,4 +1,4 @@
-"""The look that every chart shares. Colours follow Okabe and Ito, and never work alone."""
+"""The look that every chart shares."""
 
 import html
 from collections.abc import Mapping, Sequence
@@ -8,10 +8,14 @@ import numpy as np
 import plotly.graph_objects as go
 
 from facecore.arrays import Floats, Labels
+from facecore.figures.colours import BLUE as BLUE
+from facecore.figures.colours import GREEN as GREEN
+from facecore.figures.colours import GREY as GREY
+from facecore.figures.colours import ORANGE as ORANGE
+from facecore.figures.colours import PINK, SKY, VERMILION, looks
+from facecore.words import shortened
 
-BLUE, ORANGE, GREEN, PINK, GREY = "#2F86D1", "#DB8500", "#009E73", "#CC79A7", "#8A8F98"
-COLOURS = (BLUE, ORANGE, GREEN, PINK, "#56B4E9", "#D55E00")
-DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
+COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION)  # of classes
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x", "star")
 LOG_COUNTS = {"type": "log", "tickvals": [n * 10**p for p in range(4) for n in (1, 2, 5)]}
 BLUES = [[0, "rgba(47,134,209,0.05)"], [1, BLUE]]
@@ -40,16 +44,17 @@ def chart(traces: Sequence[Any], x: str, y: str, **layout: Any) -> Any:
 
 
 def lines(curves: Mapping[str, tuple[Any, Any]], x: str, y: str, **layout: Any) -> Any:
+    """A curve that is named for a method has that method's look."""
     traces = [
         go.Scatter(
             x=list(xs),
             y=list(ys),
             name=plain(name),
             mode="lines+markers" if len(xs) <= 12 else "lines",
-            line={"color": COLOURS[n % 6], "dash": DASHES[n % 5], "width": 2.5},
-            marker={"symbol": SYMBOLS[n % 6], "size": 7},
+            line={"color": look.colour, "dash": look.dash, "width": 2.5},
+            marker={"symbol": look.symbol, "size": 7},
         )
-        for n, (name, (xs, ys)) in enumerate(curves.items())
+        for (name, (xs, ys)), look in zip(curves.items(), looks(curves), strict=True)
     ]
     return chart(traces, x, y, **layout)
 
@@ -74,16 +79,16 @@ def class_points(points: Floats, labels: Labels, most: int = 6) -> list[Any]:
     """A scatter trace for each of the first classes, and a grey one for all the others."""
     names = list(dict.fromkeys(labels))[:most]
     groups = [("others", ~np.isin(labels, names), {"color": GREY, "size": 5, "opacity": 0.45})]
-    for n, name in enumerate(names):
+    for n, (name, short) in enumerate(zip(names, shortened(names), strict=True)):
         groups.append(
-            (name, labels == name, {"color": COLOURS[n], "symbol": SYMBOLS[n], "size": 8})
+            (short, labels == name, {"color": COLOURS[n], "symbol": SYMBOLS[n], "size": 8})
         )
     return [
         go.Scatter(
             x=points[inside, 0],
             y=points[inside, 1],
             name=plain(name),
-            text=[plain(label) for label in labels[inside]],
+            text=[plain(label) for label in shortened(labels[inside], 40)],
             hoverinfo="text",
             mode="markers",
             marker=marker,
@@ -96,4 +101,5 @@ def class_points(points: Floats, labels: Labels, most: int = 6) -> list[Any]:
 def named_ticks(names: Labels, most: int = 14) -> dict[str, Any]:
     """Label whole-number positions with names, so that a name like 007 stays a name."""
     places = list(range(0, len(names), -(-len(names) // most)))
-    return {"tickvals": places, "ticktext": [plain(names[at]) for at in places], "showgrid": False}
+    short = shortened(names)
+    return {"tickvals": places, "ticktext": [plain(short[at]) for at in places], "showgrid": False}

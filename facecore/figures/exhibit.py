@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from facecore.arrays import Floats, Pixels, Shape
+from facecore.figures.saving import Savable
 from facecore.imaging.crop import resize
 from facecore.imaging.levels import as_images
 
@@ -22,7 +23,7 @@ class Tile:
 
 
 @dataclass(frozen=True, eq=False)
-class Exhibit:
+class Exhibit(Savable):
     """`notice` is plain text, computed from the data; `formula` is Markdown with LaTeX."""
 
     title: str
@@ -31,6 +32,14 @@ class Exhibit:
     chart: Any = None  # a Plotly figure
     tiles: list[Tile] = field(default_factory=list)
     about: dict[str, Any] = field(default_factory=dict)  # recorded with its exported points
+    columns: int = 0  # tiles a row when saved; 0 is up to eight
+
+    @property
+    def is_blank(self) -> bool:
+        return self.chart is None and not self.tiles
+
+    def still(self) -> "Exhibit":
+        return self
 
 
 def grey(row: Floats, shape: Shape) -> Pixels:

@@ -10,10 +10,10 @@ from facecore.arrays import Floats, Indices
 from facecore.catalogue import DISTANCES
 from facecore.experiments.scores import Result, paired_test
 from facecore.figures import charts
-from facecore.figures.charts import BLUE, ORANGE, accuracy_lines, chart, lines, plain
+from facecore.figures.charts import BLUE, GREY, ORANGE, accuracy_lines, chart, lines, plain
 from facecore.figures.exhibit import Exhibit, Tile
 from facecore.galleries.framing import spread
-from facecore.words import counted
+from facecore.words import counted, shortened
 
 MOST_FACES = 18
 
@@ -32,13 +32,14 @@ def summary(cells: Mapping[tuple[str, str], Result]) -> str:
     )
 
 
-def confusion(result: Result, name: str) -> Exhibit:
-    counts, names = result.confusion(), result.classes
+def confusion(result: Result, name: str, chosen: tuple[int, int] | None = None) -> Exhibit:
+    """`chosen` is a cell to ring, as a true class and an answer."""
+    counts, names = result.confusion(), shortened(result.classes, 40)
     truth, answer = np.nonzero(counts)
-    order = index_natsorted(names.tolist())
+    order = index_natsorted(result.classes.tolist())
     place = np.argsort(order)
     # Square markers, not a heat map: only markers can be clicked.
-    side = float(np.clip(330 / len(names), 4, 64))
+    side = float(np.clip(280 / len(names), 4, 64))
     cells = go.Scatter(
         x=place[answer].tolist(),
         y=place[truth].tolist(),
@@ -54,10 +55,15 @@ def confusion(result: Result, name: str) -> Exhibit:
             "symbol": "square",
             "size": side,
             "color": np.where(truth == answer, BLUE, ORANGE).tolist(),
-            "opacity": 0.35 + 0.5 * counts[truth, answer] / max(counts.max(), 1),
+            "opacity": 0.45 + 0.4 * counts[truth, answer] / max(counts.max(), 1),
         },
     )
-    ticks, span = charts.named_ticks(names[order]), [-0.7, len(names) - 0.3]
+    ring = {"symbol": "square-open", "size": side + 8, "color": GREY, "line": {"width": 2}}
+    marked = [
+        go.Scatter(x=[place[a]], y=[place[t]], mode="markers", marker=ring, hoverinfo="skip")
+        for t, a in ([chosen] if chosen else [])
+    ]
+    ticks, span = charts.named_ticks(result.classes[order], 20), [-0.7, len(names) - 0.3]
     axes = {"xaxis": {**ticks, "range": span}, "yaxis": {**ticks, "range": span[::-1]}}
     row, column = worst_cell(result)
     times = counted(counts[row, column], "time")
@@ -65,9 +71,9 @@ def confusion(result: Result, name: str) -> Exhibit:
     return Exhibit(
         f"Confusion matrix of {name}",
         f"The diagonal is right. {notice if row != column else 'Nothing lies off it.'} "
-        f"Click a cell.",
+        f"Choose a cell to see its faces.",
         "Cell $(i, j)$ counts the test photos of class $i$ that were given class $j$.",
-        chart([cells], "Answer", "True class", height=460, **axes),
+        chart([*marked, cells], "Answer", "True class", height=460, showlegend=False, **axes),
     )
 
 
@@ -79,23 +85,24 @@ def worst_cell(result: Result) -> tuple[int, int]:
 
 
 def _pairs(result: Result, rows: Indices) -> list[Tile]:
-    task, tiles = result.task, []
+    task, tiles, names = result.task, [], shortened(result.classes)
     for row in rows[np.sort(np.unique(result.tested[rows], return_index=True)[1])][:MOST_FACES]:
         probe, match, rank = result.tested[row], result.nearest[row], result.ranks[row]
         place = f"rank {rank:.0f}" if np.isfinite(rank) else "not in training"
         tiles += [
-            Tile(task.images[probe], str(task.labels[probe]), place),
-            Tile(task.images[match], f"→ {result.classes[result.answers[row]]}", "nearest face"),
+            Tile(task.images[probe], names[result.truth[row]], place),
+            Tile(task.images[match], f"→ {names[result.answers[row]]}", "nearest face"),
         ]
     return tiles
 
 
 def cell_faces(result: Result, truth: int, answer: int) -> Exhibit:
     rows = np.flatnonzero((result.truth == truth) & (result.answers == answer))
+    names = shortened(result.classes, 40)
     return Exhibit(
         "The faces behind a cell",
-        f"{counted(len(rows), 'test')} of {result.classes[truth]} got the answer "
-        f"{result.classes[answer]}. Each photo is beside its nearest training face.",
+        f"{counted(len(rows), 'test')} of {names[truth]} got the answer "
+        f"{names[answer]}. Each photo is beside its nearest training face.",
         "Rank is where the right class came among the answers.",
         tiles=_pairs(result, rows),
     )

@@ -1,12 +1,13 @@
 """What the face mixer and the map of face space are drawn from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from facecore.arrays import Floats, Indices, Pixels
+from facecore.arrays import Floats, Indices, Pixels, Shape
 from facecore.figures import pictures
-from facecore.figures.exhibit import Exhibit, fitted
+from facecore.figures.exhibit import Exhibit, Tile, fitted, grey
+from facecore.figures.saving import Savable
 from facecore.galleries.framing import spread
 from facecore.training.fold import Fold
 
@@ -14,11 +15,22 @@ MOST_MAPPED = 800
 
 
 @dataclass(frozen=True, eq=False)
-class Mixer:
+class Mixer(Savable):
     exhibit: Exhibit
     base: Floats
     axes: Floats  # each eigenface times its deviation
     start: Floats  # the base's scores, in deviations
+    shape: Shape
+
+    def still(self) -> Exhibit:
+        """The face pushed both ways along each of the first eigenfaces."""
+        pushes = range(-3, 4)
+        tiles = [
+            Tile(grey(self.base + push * axis, self.shape), f"No. {k + 1}: {push:+}σ")
+            for k, axis in enumerate(self.axes[:4])
+            for push in pushes
+        ]
+        return replace(self.exhibit, tiles=tiles, columns=len(pushes))
 
 
 def mixer(fold: Fold, image: Pixels | None, count: int = 12) -> Mixer:
@@ -33,7 +45,9 @@ def mixer(fold: Fold, image: Pixels | None, count: int = 12) -> Mixer:
         r"$x = x_0 + \sum_k t_k \sqrt{\lambda_k}\, u_k$",
     )
     start = pca.transform(base[None])[0, :count] / deviations
-    return Mixer(exhibit, base, pca.components_[:count] * deviations[:, None], start)
+    return Mixer(
+        exhibit, base, pca.components_[:count] * deviations[:, None], start, fold.task.shape
+    )
 
 
 @dataclass(frozen=True, eq=False)

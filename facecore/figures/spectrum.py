@@ -4,11 +4,10 @@ import numpy as np
 
 from facecore.catalogue import Choice
 from facecore.figures import pictures
-from facecore.figures.charts import GREY, lines, mark
+from facecore.figures.charts import GREEN, lines, mark
 from facecore.figures.exhibit import Exhibit, Tile, grey
 from facecore.galleries.framing import spread
 from facecore.recipe import PRESETS, Recipe
-from facecore.subspace.rules import LEAST_STRETCH as STRETCH
 from facecore.training.fold import Fold
 
 
@@ -76,24 +75,5 @@ def energy(fold: Fold, cutoff: float, features: Choice = "pixels") -> Exhibit:
         f"The first {kept} of {len(running):,} components pass {cutoff:.0%} of the variance. "
         f"{cutoff:.0%} PCA drops the others.",
         r"$E_k = \sum_{i \le k} \lambda_i \,/\, \sum_i \lambda_i$",
-        mark(figure, (kept, f"{cutoff:.0%} at {kept}", GREY)),
-    )
-
-
-def stretch(fold: Fold) -> Exhibit:
-    values = pictures.eigenfaces(fold).explained_variance_
-    kept = len(fold.selector(Recipe(selection="stretch")).selected_)
-    curve = {"Stretch": (range(1, len(values) + 1), values / values[0])}
-    figure = lines(
-        curve,
-        "Component",
-        "Stretch (log scale)",
-        yaxis={"type": "log", "dtick": 1, "tickformat": "~%"},
-    )
-    return Exhibit(
-        "Stretch curve",
-        f"Another way to cut: {kept} of {len(values):,} eigenvalues are more than {STRETCH:.0%} of "
-        "the largest.",
-        r"$s_k = \lambda_k / \lambda_1$; keep while $s_k > 0.01$.",
-        mark(figure, (kept, f"{STRETCH:.0%} at {kept}", GREY)),
+        mark(figure, (kept, f"{cutoff:.0%} at {kept}", GREEN)),
     )

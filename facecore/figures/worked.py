@@ -6,7 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from facecore.arrays import Floats
-from facecore.figures.charts import GREEN, PINK, chart, class_points
+from facecore.figures.charts import chart, class_points
+from facecore.figures.colours import GREEN, look
 from facecore.figures.exhibit import Exhibit
 from facecore.matching.distances import Euclidean
 from facecore.subspace.eigenfaces import Eigenfaces
@@ -39,8 +40,26 @@ class WorkedPCA:
     distances: Floats
 
     @property
-    def nearest(self) -> int:
-        return int(self.distances.argmin())
+    def shares(self) -> Floats:
+        """Each component's share of the variance."""
+        return np.asarray(self.eigenvalues / self.eigenvalues.sum())
+
+    @property
+    def nearest(self) -> list[int]:
+        """Small whole numbers often tie."""
+        return list(map(int, np.flatnonzero(np.isclose(self.distances, self.distances.min()))))
+
+
+def written(values: Floats) -> list[list[str]]:
+    """Spell a matrix to five figures of its largest entry, as a pencil would: 0.125 is not 0.12.
+
+    Halves round away from zero, and decimals that are zero throughout are left off.
+    """
+    rows = np.atleast_2d(values)
+    most = int(np.clip(4 - np.floor(np.log10(max(np.abs(rows).max(), 1e-2))), 0, 4))
+    rounded = np.sign(rows) * np.floor(np.abs(rows) * 10**most + 0.5 + 1e-6) / 10**most + 0.0
+    digits = next(d for d in range(most + 1) if np.abs(rounded - rounded.round(d)).max() < 1e-9)
+    return [[f"{value:.{digits}f}" for value in row] for row in rounded]
 
 
 def worked_pca(images: Floats) -> WorkedPCA:
@@ -88,14 +107,15 @@ def worked_lda(points: Floats) -> WorkedLDA:
 def pca_against_lda(worked: WorkedLDA) -> Exhibit:
     rows = worked.points.reshape(-1, 2)
     centre, traces = rows.mean(axis=0), []
-    for (name, axis), colour, dash in zip(
-        worked.axes.items(), (PINK, GREEN), ("dash", "solid"), strict=True
-    ):
+    for name, axis in worked.axes.items():
+        colour, dash, _ = look(name)
         along = np.sort((rows - centre) @ axis)
         x, y = (centre + along[:, None] * axis).T
         line, marker = {"color": colour, "dash": dash}, {"size": 6, "color": colour}
         traces.append(go.Scatter(x=x, y=y, name=f"{name} axis", line=line, marker=marker))
-    traces += class_points(rows, np.repeat(["Class 1", "Class 2"], worked.points.shape[1]))
+    classes = class_points(rows, np.repeat(["Class 1", "Class 2"], worked.points.shape[1]))
+    traces += [points.update(marker={"size": 12}) for points in classes]
+    classes[0].marker.color = GREEN  # blue is PCA's
     return Exhibit(
         "PCA against LDA",
         f"PCA follows the widest spread and LDA the cleanest gap. Their Fisher ratios are "

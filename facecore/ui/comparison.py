@@ -18,7 +18,7 @@ from facecore.figures.exhibit import Exhibit
 from facecore.figures.results import worst_cell
 from facecore.galleries.task import PERSON
 from facecore.recipe import BUILT_IN, PRESETS, TITLES, Recipe
-from facecore.ui import controls, galleries, links
+from facecore.ui import controls, galleries, links, prepared
 from facecore.ui.own_recipes import own_recipes
 from facecore.ui.progress import progress_bar
 from facecore.ui.settings import Settings
@@ -137,24 +137,8 @@ def learning_curves(plan: Plan, results: Mapping[str, Result]) -> tuple[Curves, 
     return _run(plan, "Drawing curves", (tuple(recipes.items()), plan.split), compute)
 
 
-def figure_format() -> str:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        chosen = st.segmented_control(
-            "Figure format",
-            ["PNG", "SVG"],
-            default="PNG",
-            required=True,
-            key="format",
-            persist_state="session",
-            label_visibility="collapsed",
-            size="small",
-        )
-        st.caption("Point at a figure and press its camera to download it in this format.")
-    return str(chosen).lower()
-
-
-def follow_click() -> None:
-    for point in st.session_state["confusion"].selection.points[-1:]:
+def follow_click(chart: str) -> None:
+    for point in st.session_state[chart].selection.points[-1:]:
         links.write(cell=point["customdata"])
 
 
@@ -166,7 +150,7 @@ def chosen_cell(result: Result) -> tuple[int, int]:
 
 def code(plan: Plan, results: Iterable[Result | DeclinedError], shows: str) -> None:
     settings = plan.settings
-    is_own = galleries.is_own(settings.source)
+    is_own = galleries.is_own(settings.source) or settings.source == prepared.SOURCE
     recipes = [result.recipe for result in results if isinstance(result, Result)]
     with st.expander("Python that reproduces this"):
         if is_own:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from facecore.arrays import Floats, Pixels, Shape
+from facecore.arrays import Floats, Pixels
 from facecore.figures.exhibit import data_uri, montage, signed
 from facecore.figures.flipbook import Flipbook
 from facecore.figures.spaces import FaceMap, Mixer
@@ -17,6 +17,7 @@ from facecore.ui import links, markup
 
 WIDGETS = Path(__file__).with_name("widgets")
 SHEET_COLUMNS = 16
+MOST_SIGMAS = 4
 
 
 @cache
@@ -48,7 +49,7 @@ def _draw(name: str, key: str, **data: Any) -> None:
 
 
 def flipbook(book: Flipbook, key: str) -> None:
-    markup.show(book.exhibit)
+    markup.show(book.exhibit, still=book.still)
     links.numbers(
         key, [(0, len(book.steps) - 1)], whole=True
     )  # for the notice; the script reads it
@@ -58,8 +59,10 @@ def flipbook(book: Flipbook, key: str) -> None:
     _draw("flipbook", key, label=book.slider, steps=book.steps, start=book.start, panels=panels)
 
 
-def mixer(mix: Mixer, shape: Shape) -> None:
-    markup.show(mix.exhibit)
+def mixer(mix: Mixer) -> None:
+    markup.show(mix.exhibit, still=mix.still)
+    links.numbers("mix", [(-MOST_SIGMAS, MOST_SIGMAS)] * len(mix.axes))
+    shape = mix.shape
     _draw(
         "mixer",
         "mix",
@@ -67,6 +70,7 @@ def mixer(mix: Mixer, shape: Shape) -> None:
         width=shape[1],
         base=_floats(mix.base),
         axes=_floats(mix.axes),
+        reach=MOST_SIGMAS,
         start=mix.start.tolist(),
         names=[f"No. {k + 1}" for k in range(len(mix.axes))],
         thumbnails=[data_uri(signed(axis, shape)) for axis in mix.axes],

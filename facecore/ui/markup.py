@@ -1,17 +1,18 @@
 """Put exhibits, verdicts and tables on the page. Users' text is escaped here and nowhere else."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from facecore.arrays import Floats
 from facecore.figures.exhibit import Exhibit, Tile, data_uri
 from facecore.paths import APP_ROOT
-from facecore.ui import links
+from facecore.ui import downloads, links
+
+TAPS = Path(__file__).parent / "widgets" / "taps.js"
 
 
 def plain(text: str) -> str:
@@ -62,39 +63,36 @@ def show(
     exhibit: Exhibit,
     style: str = "tiles",
     *,
-    export: str = "png",
     brief: bool = False,
+    still: Callable[[], Exhibit] | None = None,
     **chart: Any,
 ) -> None:
-    """Draw the title with its formula at hand, the sentence, then the pictures or the chart.
+    """Draw the title with its formula and downloads, the sentence, then the pictures or the chart.
 
-    `brief` puts the sentence away with the formula. Other keywords go to `st.plotly_chart`.
+    `brief` puts the sentence away with the formula. `still` makes what is downloaded, where a
+    script draws the pictures. Other keywords go to `st.plotly_chart`.
     """
+    key = chart.setdefault("key", f"chart {exhibit.title}")
     with st.container(gap="xsmall"):
-        hint = f"{plain(exhibit.notice)}\n\n" * brief + exhibit.formula
-        st.header(plain(exhibit.title), help=hint, anchor=False)
+        with st.container(horizontal=True, wrap=False, gap=None):
+            hint = f"{plain(exhibit.notice)}\n\n" * brief + exhibit.formula
+            st.header(plain(exhibit.title), help=hint, anchor=False)
+            if still or not exhibit.is_blank:
+                downloads.menu(exhibit, still or exhibit.still, key)
         words = "" if brief else notice(exhibit.notice)
         if words or exhibit.tiles:
             block(words, tiles(exhibit.tiles, style) if exhibit.tiles else "")
         if exhibit.chart is not None:
-            picture = {
-                "format": export,
-                "filename": exhibit.title,
-                "scale": 3 if export == "png" else 1,
-            }
-            config = {
-                "modeBarButtons": [["toImage"]],
-                "toImageButtonOptions": picture,
-                "displaylogo": False,
-            }
-            chart.setdefault("key", f"chart {exhibit.title}")
+            config = {"displayModeBar": False}
             st.plotly_chart(exhibit.chart, config=config, alt=exhibit.notice, **chart)
+        if "on_select" in chart:
+            st.html(f"<script>{TAPS.read_text('utf-8')}</script>", unsafe_allow_javascript=True)
 
 
-def side_by_side(*exhibits: Exhibit, export: str = "png") -> None:
+def side_by_side(*exhibits: Exhibit) -> None:
     for column, exhibit in zip(st.columns(len(exhibits), gap="medium"), exhibits, strict=True):
         with column:
-            show(exhibit, export=export)
+            show(exhibit)
 
 
 def table(rows: Sequence[Mapping[str, Any]], name: str) -> str:
@@ -109,9 +107,8 @@ def table(rows: Sequence[Mapping[str, Any]], name: str) -> str:
     return _scrolling(f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody>", name)
 
 
-def matrix(title: str, formula: str, values: Floats, digits: int = 2) -> None:
-    rows = values.reshape(-1, values.shape[-1]).round(digits) + 0.0  # no negative zeros
-    cells = ("".join(f"<td>{value:.{digits}f}</td>" for value in row) for row in rows)
+def matrix(title: str, formula: str, rows: Sequence[Sequence[str]]) -> None:
+    cells = ("".join(f"<td>{value}</td>" for value in row) for row in rows)
     st.markdown(f"**{title}** &ensp; {formula}")
     block(f'<div class="matrix">{_scrolling("".join(f"<tr>{c}</tr>" for c in cells), title)}</div>')
 

@@ -1,7 +1,6 @@
 """Result tables for the Compare and Published results pages, with their downloads."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,7 +9,7 @@ from facecore.catalogue import DISTANCES
 from facecore.errors import DeclinedError
 from facecore.experiments.export import Rows, to_csv, to_latex
 from facecore.experiments.scores import Result, paired_test
-from facecore.ui import markup
+from facecore.ui import downloads, markup
 
 EXPORTED = ("Method", "Distance", "Accuracy %", "Low %", "High %", "Tests", "Note")
 About = Mapping[str, Any]
@@ -24,20 +23,9 @@ def downloadable(
     markup.block(markup.table(rows, name))
     data = [{**row, **(about or {})} for row in exported or rows]
     with st.container(horizontal=True, gap="xsmall"):
-        for label, suffix, content in (
-            ("CSV", "csv", to_csv(data)),
-            ("LaTeX", "tex", to_latex(rows, about).encode()),
-        ):
-            # As a callable, the file exists on the server only once it is asked for.
-            st.download_button(
-                label,
-                partial(bytes, content),
-                f"{name}.{suffix}",
-                key=f"{name}.{suffix}",
-                on_click="ignore",
-                icon=":material/download:",
-                size="small",
-            )
+        downloads.button("CSV", lambda: to_csv(data), f"{name}.csv", f"{name}.csv")
+        latex = to_latex(rows, about).encode
+        downloads.button("LaTeX", latex, f"{name}.tex", f"{name}.tex")
 
 
 def accuracy_grid(grid: Grid, about: About) -> None:

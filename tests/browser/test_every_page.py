@@ -2,19 +2,27 @@
 
 import re
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from facecore.ui.places import PLACES
+from tests.browser.driver import LAPTOP, PHONE
 from tests.helpers import class_folders, zipped
 
-PAGES = {
-    None: ["Recognise", "Gallery"],
-    "How it works": ["Eigenfaces", "Rankings", "Face space", "By hand", "Other methods"],
-    "Experiments": ["Break it", "Compare", "Published results"],
-}
 OURS = ".fc, [data-testid=stBidiComponentIsolated]"
+ROOT = Path(__file__).parents[2]
+AUDIT = """async (ours) => {
+    const found = await axe.run({ resultTypes: ["violations"], elementRef: true });
+    const isOurs = (node) => (node.getRootNode().host ?? node).closest(ours);
+    const faults = found.violations.flatMap(({ id, nodes }) => nodes
+        .filter(({ impact, element }) => /serious|critical/.test(impact) || isOurs(element))
+        .map(({ html }) => [id, html.slice(0, 200)]));
+    const main = document.querySelector("[data-testid=stMain]");
+    if (main.scrollWidth > main.clientWidth) faults.push(["scrolls sideways"]);
+    if (!found.passes.length) faults.push(["nothing was checked"]);
+    return faults;
+}"""
 
 
 def each_tab(visitor):
@@ -26,20 +34,16 @@ def each_tab(visitor):
         yield
 
 
-@pytest.mark.parametrize(("size", "scheme"), [((1366, 768), "light"), ((390, 844), "dark")])
-@pytest.mark.parametrize(
-    "page", sorted(p.stem for p in (Path(__file__).parents[2] / "pages").glob("*.py"))
-)
-def test_our_markup_is_accessible_and_fits(arrive, page, size, scheme):
-    visitor = arrive(size=size, color_scheme=scheme).open(page.replace("recognise", ""))
-    for _ in each_tab(visitor):
-        found = Axe().run(visitor.page, context=OURS).response
-        assert [(v["id"], v["nodes"][0]["html"][:200]) for v in found["violations"]] == []
-        assert found["passes"]
-        assert (
-            visitor.page.get_by_test_id("stMain").evaluate("m => m.scrollWidth - m.clientWidth")
-            <= 0
-        )
+@pytest.mark.parametrize(("size", "scheme"), [(LAPTOP, "light"), (PHONE, "dark")])
+def test_every_view_is_accessible_and_fits(arrive, size, scheme):
+    """Our own markup has no axe finding at all, and the whole page no serious one."""
+    assert {place.file for place in PLACES} == {page.stem for page in ROOT.glob("pages/*.py")}
+    visitor, faults = arrive(size=size, color_scheme=scheme).open(), []
+    visitor.page.evaluate(Axe().axe_script)
+    for place in PLACES:
+        for _ in each_tab(visitor.go(place.title)):
+            faults += [(visitor.link, *fault) for fault in visitor.page.evaluate(AUDIT, OURS)]
+    assert faults == []
 
 
 @pytest.mark.parametrize("photos", [1, 2, 4])
@@ -49,22 +53,18 @@ def test_every_view_works_on_two_people(arrive, frames, photos):
     visitor.click(re.compile("^Import$"))
     visitor.go("Recognise").upload({"probe.png": files["bo/1.png"]}).hears("bo", "DPCA")
     visitor.sees("too small to calibrate")
-    for section in ("How it works", "Experiments"):
-        for title in set(PAGES[section]) - {"By hand", "Published results"}:
-            for _ in each_tab(visitor.go(title)):
-                assert not re.search(
-                    r"\b(nan|inf)\b", visitor.page.get_by_test_id("stMain").inner_text()
-                )
+    for place in PLACES[1:]:
+        for _ in each_tab(visitor.go(place.title)) if "task" in place.controls else ():
+            assert not re.search(
+                r"\b(nan|inf)\b", visitor.page.get_by_test_id("stMain").inner_text()
+            )
 
 
 def test_the_lessons_links_open_the_views_that_they_name(arrive):
-    lesson = (Path(__file__).parents[2] / "docs/lesson.md").read_text("utf-8")
+    lesson = (ROOT / "docs/lesson.md").read_text("utf-8")
     visitor, shown = arrive(), ""
     for link in dict.fromkeys(re.findall(r"\(http://127.0.0.1:8501/(.*?)\)", lesson)):
-        # The app drops a value that it does not know from the address.
-        assert parse_qs(urlsplit(visitor.open(link).page.url).query) == parse_qs(
-            urlsplit(link).query
-        )
+        assert visitor.open(link).page.locator(".refusal").count() == 0
         assert visitor.page.get_by_text("Page not found").count() == 0
         shown += visitor.page.get_by_test_id("stMain").inner_text()
     for answer in ("279 components", "No. 5 leads", "SVM rank 61"):

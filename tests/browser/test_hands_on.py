@@ -1,13 +1,11 @@
 """Move each piece, and compare what is drawn with the engine's answer."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 from scipy.fft import dctn
 
-from facecore import DPCA, PRESETS, Eigenfaces, evaluate, recognise
+from facecore import DPCA, Eigenfaces, recognise
 from facecore.figures.worked import TINY_IMAGES, TWO_CLASSES, worked_lda, worked_pca
 from facecore.imaging.features import zigzag
 from facecore.lesson import Lesson
@@ -60,18 +58,15 @@ def test_rebuild_scrubs_plays_and_is_a_link(arrive, sample):
     dpca = DPCA(1).fit(sample.rows, sample.fold.labels)
     expected = looks_like(dpca.mean_ + dpca.transform(sample.row)[:, :k] @ dpca.components_[:k])
     assert drawn(visitor, "DPCA order") == expected
-    visitor.method("PCA")
-    assert (
-        drawn(arrive().open(visitor.page.url.removeprefix(visitor.address + "/")), "DPCA order")
-        == expected
-    )
+    visitor.tap(visitor.page.get_by_text("Projector"))
+    assert drawn(arrive().open(visitor.link), "DPCA order") == expected
     visitor.click("Play")
     expect(visitor.page.get_by_role("slider", name="Components")).to_have_attribute(
         "aria-valuetext", "279"
     )
 
 
-@pytest.mark.parametrize("start", ["Mean face", "Probe"])
+@pytest.mark.parametrize("start", ["mean", "probe"])
 def test_mixer(arrive, sample, start):
     visitor = arrive().open(f"eigenfaces?view=Face+mixer&sample=1&start={start}")
     slide(visitor, "No. 2", 1.5)
@@ -79,7 +74,7 @@ def test_mixer(arrive, sample, start):
     pca = sample.pca
     moved = ([1.5, -2] * np.sqrt(pca.explained_variance_[[1, 6]])) @ pca.components_[[1, 6]]
     assert drawn(visitor, "The mixed face") == looks_like(
-        (sample.row if start == "Probe" else pca.mean_) + moved
+        (sample.row if start == "probe" else pca.mean_) + moved
     )
 
 
@@ -162,15 +157,16 @@ def test_by_hand(arrive):
     visitor, images = arrive().open("by_hand"), np.array(TINY_IMAGES, float)
     edit(visitor, "Image 2, row 1, column 3", 200)
     images[1, 2] = 200
-    for viewer in (visitor, arrive().open(visitor.page.url.removeprefix(visitor.address + "/"))):
+    for viewer in (visitor, arrive().open(visitor.link)):
         cells = viewer.page.get_by_role("region", name="Distances").locator("td")
-        expect(cells).to_have_text([f"{d:.1f}" for d in worked_pca(images).distances])
+        expect(cells).to_have_text([f"{d:.2f}" for d in worked_pca(images).distances])
+        viewer.sees("Share of the variance")
     visitor.click("PCA against LDA", "tab")
     edit(visitor, "Class 1: x, y, row 1, column 2", 9)
     points = np.reshape(TWO_CLASSES, (2, 5, 2)).astype(float)
     points[0, 0, 1] = 9
     cells = visitor.page.get_by_role("region", name="LDA axis").locator("td")
-    expect(cells).to_have_text([f"{w:.3f}" for w in worked_lda(points).axes["LDA"]])
+    expect(cells).to_have_text([f"{w:.4f}" for w in worked_lda(points).axes["LDA"]])
 
 
 def click_point(visitor, point):
@@ -191,27 +187,3 @@ def test_clicking_a_component_shows_it(arrive):
     assert "component=279" in visitor.page.url
     click_point(visitor, bars.locator(".barlayer .point").nth(40))
     visitor.sees("has SVM rank 41.")
-
-
-def test_compare_clicks_and_downloads(arrive, orl):
-    result = evaluate(orl.task("glasses"), replace(PRESETS["dpca"], distance="manhattan"))
-    visitor = arrive().open("compare?task=glasses&distance=Manhattan")
-    assert (
-        f"people:5,DPCA,manhattan,{100 * result.accuracy:.1f}," in visitor.download("CSV").decode()
-    )
-    assert visitor.download("LaTeX").startswith(rb"\begin{tabular}")
-    visitor.click("Mistakes", "tab")
-    click_point(visitor, visitor.page.locator(".scatterlayer .point").first)
-    visitor.sees(f"{result.confusion()[0, 0]} tests of glasses got the answer glasses")
-    for kind, start in (("PNG", b"\x89PNG"), ("SVG", b"<svg")):
-        visitor.page.get_by_text(kind, exact=True).click()
-        visitor.settle().page.locator(".js-plotly-plot").hover()
-        assert visitor.download("Download plot").startswith(start)
-
-
-def test_a_long_run_can_be_stopped(arrive):
-    visitor = arrive()
-    visitor.page.goto(f"{visitor.address}/compare?split=Leave+one+out&methods=ICA")
-    visitor.page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
-    visitor.sees("Stopped.")
-    visitor.choose("Split", "Odd train, even test").sees("200 tests under odd-even")

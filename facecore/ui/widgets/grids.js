@@ -11,8 +11,9 @@ export default ({ parentElement, data: { values, ...data }, setTriggerValue }) =
     const inputs = grids.flat(), read = (input) => Math.min(Math.max(+input.value || 0, 0), most);
 
     function shade() {
+      const white = Math.max(...inputs.map(read)) <= 1 ? 1 : most; // an example of 0 and 1 shows too
       for (const input of shaded ? inputs : []) {
-        const grey = read(input);
+        const grey = (255 * read(input)) / white;
         Object.assign(input.style, { background: `rgb(${grey} ${grey} ${grey})`, color: grey < 118 ? "#fff" : "#000" });
       }
     }

@@ -2,13 +2,13 @@
 const unpack = (text) => new Float32Array(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer);
 
 export default (component) => mount(component, (root) => {
-  const { key, width, height, names, start, thumbnails } = component.data;
+  const { key, width, height, names, start, reach, thumbnails } = component.data;
   const [base, axes] = [component.data.base, component.data.axes].map(unpack);
   const canvas = picture("The mixed face", width, height);
-  const linked = fromLink(key);
+  const linked = fromLink(key), usable = linked?.length === names.length && linked.every((n) => Math.abs(n) <= reach);
   // Sliders hold the change from the start, so a link says nothing about a visitor's face.
   const remember = () => toLink(key, sliders.map(({ input }) => +input.value));
-  const sliders = names.map((name, k) => slider(name, -4, 4, 0.1, linked?.[k] ?? 0, draw, remember));
+  const sliders = names.map((name, k) => slider(name, -reach, reach, 0.1, usable ? linked[k] : 0, draw, remember));
 
   function draw() {
     const pixels = new ImageData(width, height);

@@ -1,0 +1,38 @@
+"""The menu that saves an exhibit as a picture, and its curves as a table."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from facecore.experiments.export import curve_rows, to_csv
+from facecore.figures.exhibit import Exhibit
+from facecore.figures.saving import PICTURE_KINDS
+
+CURVES = ("scatter", "scattergl", "bar")
+
+
+def button(label: str, make: Callable[[], bytes], file: str, key: str) -> None:
+    """The file is made, and exists on the server, only once it is asked for."""
+    icon = ":material/download:"
+    st.download_button(label, make, file, key=key, on_click="ignore", icon=icon, size="small")
+
+
+def menu(exhibit: Exhibit, still: Callable[[], Exhibit], key: str) -> None:
+    name = re.sub(r"\W+", "-", exhibit.title.lower()).strip("-")[:60]
+    label = f"Download {re.sub(r'[^ 0-9A-Za-z]', '', exhibit.title)}"
+    opener = st.popover(label, type="tertiary", icon=":material/download:", key=f"extra-save {key}")
+    with opener.container(horizontal=True, gap="xsmall"):
+        for kind in PICTURE_KINDS:
+            button(kind.upper(), partial(_picture, still, kind), f"{name}.{kind}", f"{key}.{kind}")
+        if exhibit.chart is not None and any(t.type in CURVES for t in exhibit.chart.data):
+            button("CSV", partial(_table, exhibit), f"{name}.csv", f"{key}.csv")
+
+
+def _picture(still: Callable[[], Exhibit], kind: str) -> bytes:
+    return still().picture(kind)
+
+
+def _table(exhibit: Exhibit) -> bytes:
+    return to_csv(curve_rows(exhibit.chart, exhibit.about))
