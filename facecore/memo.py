@@ -1,4 +1,4 @@
-"""Compute a thing once, however many threads ask for it, within one budget of bytes."""
+"""Compute a thing once, however many visitors ask for it, within one budget of bytes."""
 
 import itertools
 import threading
@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 from weakref import WeakSet
 
-import numpy as np
+from facecore import memory
+from facecore.work import GLANCE, Job, checkpoint, current_job, watched
 
 T = TypeVar("T")
 
-BUDGET = 1_000_000_000  # bytes, for the results of every memo together
+# The budget for the results of every memo together. It is the smaller one, unless a large
+# gallery needs room for this many arrays the size of its largest.
+SMALL_BUDGET, LARGE_BUDGET, LARGE_ARRAYS = memory.CAP // 6, memory.CAP // 2, 8
 SMALL_OBJECTS = 20_000  # allowed for whatever a result holds besides arrays and text
 
 
@@ -25,33 +28,46 @@ class _Entry:
 class Memo:
     """Results by key. They go with the memo, or sooner if the budget needs their room."""
 
+    # With no __dict__, a memo inside a result is not counted as part of that result.
+    __slots__ = ("__weakref__", "_computing", "_entries")
+
     def __init__(self) -> None:
         self._entries: dict[Hashable, _Entry] = {}
-        self._computing: set[Hashable] = set()
+        self._computing: dict[Hashable, Job | None] = {}
         with _ledger.changed:
             _ledger.memos.add(self)
 
     def __reduce__(self) -> tuple[type["Memo"], tuple[()]]:
         return Memo, ()  # results can be computed again, so they do not travel
 
-    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def get(self, key: Hashable, compute: Callable[[], T], doing: str = "") -> T:
         """Return the result stored under `key`, calling `compute` if there is none."""
+        entry = self._entries.get(key) or watched(lambda: self._fill(key, compute), doing)
+        entry.last_used = next(_ledger.clock)
+        return cast(T, entry.value)
+
+    def _fill(self, key: Hashable, compute: Callable[[], Any]) -> _Entry:
+        job = current_job.get()
         with _ledger.changed:
-            _ledger.changed.wait_for(lambda: key not in self._computing)
+            while key in self._computing:
+                if job and (owner := self._computing[key]):
+                    job.follow(owner)
+                checkpoint()
+                _ledger.changed.wait(GLANCE)
             if entry := self._entries.get(key):
-                entry.last_used = next(_ledger.clock)
-                return cast(T, entry.value)
-            self._computing.add(key)
+                return entry
+            self._computing[key] = job
         try:
+            checkpoint()
             value = compute()
-            blocks = blocks_in(value)
+            entry = _Entry(value, memory.blocks_in(value), next(_ledger.clock))
             with _ledger.changed:
-                self._entries[key] = _Entry(value, blocks, next(_ledger.clock))
-                _ledger.charge(SMALL_OBJECTS + sum(blocks.values()))
-            return value
+                self._entries[key] = entry
+                _ledger.charge(SMALL_OBJECTS + sum(entry.blocks.values()))
+            return entry
         finally:
             with _ledger.changed:
-                self._computing.remove(key)
+                del self._computing[key]
                 _ledger.changed.notify_all()
 
 
@@ -62,19 +78,23 @@ class _Ledger:
         self.memos: WeakSet[Memo] = WeakSet()
         self.changed = threading.Condition()
         self.clock = itertools.count()
-        self.at_most = 0  # shared and freed results make the true figure smaller
+        self.room = 0  # what may be added before it is time to count again
 
     def charge(self, size: int) -> None:
-        self.at_most += size
-        if self.at_most > BUDGET:
-            self.at_most = self.trim(int(0.9 * BUDGET))
+        self.room -= size
+        if self.room < 0:
+            sizes = (size for entry, _, _ in self.held() for size in entry.blocks.values())
+            budget = min(max(SMALL_BUDGET, LARGE_ARRAYS * max(sizes, default=0)), LARGE_BUDGET)
+            self.room = min(budget - self.trim(int(0.9 * budget)), SMALL_BUDGET)
+
+    def held(self) -> list[tuple[_Entry, Memo, Hashable]]:
+        return [(entry, memo, key) for memo in self.memos for key, entry in memo._entries.items()]
 
     def trim(self, room: int) -> int:
         """Keep the most recently used results that fit in `room`, and return their size."""
-        held = [(e, memo, key) for memo in self.memos for key, e in memo._entries.items()]
         counted: set[int] = set()
         total = 0
-        for entry, memo, key in sorted(held, key=lambda item: -item[0].last_used):
+        for entry, memo, key in sorted(self.held(), key=lambda item: -item[0].last_used):
             size = SMALL_OBJECTS + sum(entry.blocks[b] for b in entry.blocks.keys() - counted)
             if total and total + size > room:
                 del memo._entries[key]
@@ -87,26 +107,13 @@ class _Ledger:
 _ledger = _Ledger()
 
 
-def blocks_in(value: Any) -> dict[int, int]:
-    """Find the arrays and long texts in a result, and return their sizes by identity."""
-    blocks: dict[int, int] = {}
-    seen: set[int] = set()
-    waiting = [value]
-    while waiting:
-        item = waiting.pop()
-        if id(item) in seen:
-            continue
-        seen.add(id(item))
-        if isinstance(item, np.ndarray):
-            whole = item.base if isinstance(item.base, np.ndarray) else item
-            blocks[id(whole)] = whole.nbytes
-        elif isinstance(item, str | bytes):
-            if len(item) > 1000:
-                blocks[id(item)] = len(item)
-        elif isinstance(item, tuple | list):
-            waiting += item
-        elif isinstance(item, dict):
-            waiting += item.values()
-        elif type(item).__module__.startswith(("facecore", "sklearn")) and type(item) is not Memo:
-            waiting += getattr(item, "__dict__", {}).values()
-    return blocks
+def make_room(size: int) -> int:
+    """Free this many bytes under the cap, if forgetting results can. Return how many could be."""
+    short = size - memory.unused()
+    if short <= 0:
+        return size
+    with _ledger.changed:
+        held = _ledger.trim(memory.CAP)
+        if held >= short:
+            _ledger.trim(held - short)
+    return min(size, size - short + held)

@@ -15,15 +15,14 @@ lesson = settings.lesson
 kinds = {name.lower(): name for name in DAMAGES}
 kind = kinds[controls.buttons("Damage", kinds, "damage", size="small")]
 recipes, curves = {}, {}
-with st.spinner("Spoiling the held-out photos"):
-    for name, recipe in settings.shown.items():
-        try:
-            probe.fold.model(recipe)
-            recipes[name] = recipe
-            if len(lesson.held_out.test):
-                curves[name] = lesson.exhibit(accuracy_under, lesson.held_out, recipe, kind)
-        except DeclinedError as error:
-            st.info(f"{name}: {error}")
+for name, recipe in settings.shown.items():
+    try:
+        probe.fold.model(recipe)
+        recipes[name] = recipe
+        if len(lesson.held_out.test):
+            curves[name] = lesson.exhibit(accuracy_under, lesson.held_out, recipe, kind)
+    except DeclinedError as error:
+        st.info(f"{name}: {error}")
 hands_on.flipbook(break_it(probe.fold, recipes, probe.image, kind, curves), "amount")
 if curves:
     markup.show(accuracy_under_damage(kind, curves))

@@ -60,7 +60,8 @@ def test_evaluate(run):
         "evaluate", "--framing", "whole", "--method", "pca90", "--split", "first:5", "--json"
     )
     assert (result["accuracy"], result["n_test"]) == (0.885, 200)
-    assert result["interval"] == pytest.approx([0.833, 0.922], abs=1e-3)
+    low, high = result["interval"]
+    assert 0.77 < low < 0.833 and 0.922 < high < 0.96  # wider than 200 independent photos give
 
 
 def test_import_reports_and_never_overwrites_another_kind_of_file(run, frames, tmp_path):

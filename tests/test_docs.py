@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from facecore.catalogue import CHOICES
 from facecore.cli import main
+from facecore.recipe import DEFAULTS
 from tests.helpers import class_folders, encode, scene, written
 
 ROOT = Path(__file__).parents[1]
@@ -31,6 +33,13 @@ def test_python_examples_run(workspace, capsys, number):
 def test_command_examples_run(workspace):
     lines = examples("sh")[0].splitlines()
     assert [main(shlex.split(line)[1:]) for line in lines] == [0] * len(lines)
+
+
+def test_every_option_of_a_recipe_is_listed():
+    rows = dict(re.findall(r"^\| `(\w+)` \| (.*)", (ROOT / "docs/api.md").read_text("utf-8"), re.M))
+    assert rows.keys() >= DEFAULTS.keys()
+    for option in CHOICES.keys() - {"second"}:
+        assert [name for name in CHOICES[option] if f"`{name}`" not in rows[option]] == []
 
 
 def test_links_between_pages_lead_somewhere():

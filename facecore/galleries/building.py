@@ -1,6 +1,5 @@
 """Turn a surveyed source into a gallery, with a report of what became of each file."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +21,7 @@ from facecore.galleries.task import PARTS, PERSON, first_copies
 from facecore.galleries.vocabulary import is_split
 from facecore.imaging.crop import FACE_SHAPE, centred_face, resize
 from facecore.imaging.detect import find_faces
+from facecore.work import cores
 
 Loader = Callable[[], Pixels]
 Remarks = list[tuple[str, str]]
@@ -140,7 +140,7 @@ def _framed(
     loaders: list[Loader], framing: Framing, progress: Progress | None
 ) -> Iterator[tuple[Pixels, bool, Shape] | str]:
     # Pillow and OpenCV release the interpreter while they work, so threads fill every core.
-    pool = ThreadPoolExecutor(os.cpu_count())
+    pool = ThreadPoolExecutor(cores())
     try:
         for done, result in enumerate(
             pool.map(lambda load: frame_photo(load, framing), loaders), 1

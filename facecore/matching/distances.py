@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 from facecore.arrays import Floats
 from facecore.catalogue import Choice, Part, part
 from facecore.own import call_own
+from facecore.work import in_parallel
 
 
 class Distance:
@@ -13,6 +14,7 @@ class Distance:
 
     formula = ""
     fewest_axes = 1
+    products_a_batch = 1e10
     judged_by = ""  # another distance, where this one cannot tell a stranger
 
     def __init__(self, points: Floats) -> None:
@@ -20,7 +22,10 @@ class Distance:
 
     def __call__(self, rows: Floats) -> Floats:
         """Return the distances, shape (n_rows, n_points)."""
-        return self.measure(self.prepare(rows))
+        # In batches, so that long work uses every core and can be stopped.
+        batch = max(1, int(self.products_a_batch / self.points.size))
+        batches = np.split(self.prepare(rows), range(batch, len(rows), batch))
+        return np.concatenate(in_parallel(self.measure, batches))
 
     def terms(self, row: Floats, index: int) -> Floats:
         """Split one distance into a term for each axis.
@@ -54,6 +59,7 @@ class Euclidean(Distance):
 
 class Manhattan(Distance):
     formula = r"$d = \sum_k \lvert a_k - b_k \rvert$"
+    products_a_batch = 2e8  # no matrix product can speed it up
 
     def measure(self, rows: Floats) -> Floats:
         return np.asarray(cdist(rows, self.points, "cityblock"))
@@ -118,6 +124,7 @@ class OwnDistance(Distance):
     """The user's function of two sets of rows. Having no known terms, it shows the squared gaps."""
 
     formula = r"Your own distance. The terms shown are $(a_k - b_k)^2$."
+    products_a_batch = 1e18  # all at once: it may not be safe in threads
 
     def __init__(self, points: Floats, record: Part) -> None:
         super().__init__(points)

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from facecore.arrays import Floats, Labels
 from facecore.errors import DeclinedError
+from facecore.work import checkpoint
 
 MOST_DUELS = 2_000_000  # decided at once; 1,000 classes have half a million for each photo
 
@@ -68,6 +69,7 @@ class KernelSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         first, second = np.triu_indices(count, 1)
         scores = []
         for batch in gen_batches(len(rows), max(1, MOST_DUELS // len(first))):
+            checkpoint()
             for duels in self.pipeline_.decision_function(rows[batch]):
                 votes = np.bincount(np.where(duels < 0, second, first), minlength=count)
                 margins = np.bincount(first, duels, count) - np.bincount(second, duels, count)

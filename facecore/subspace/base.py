@@ -10,6 +10,8 @@ from facecore.arrays import Floats, Indices
 from facecore.errors import DeclinedError
 from facecore.ranges import check_ranges
 
+EXACT = [np.float64, np.uint8]
+
 
 class Subspace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Subtract `mean_` (n_features,) and project on `components_` (n_axes, n_features)."""
@@ -20,15 +22,16 @@ class Subspace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
 
     def transform(self, X: Any) -> Floats:
         """Return the scores, shape (n_samples, n_axes)."""
-        return (self._rows(X) - self.mean_) @ self.components_.T
+        return (self._rows(X, EXACT) - self.mean_) @ self.components_.T
 
     def _rows(self, X: Any, dtype: Any = np.float64) -> Floats:
         check_is_fitted(self)
         return np.asarray(validate_data(self, X, dtype=dtype, reset=False))
 
     def _training_rows(self, X: Any) -> Floats:
+        """8-bit rows stay so, since centring them makes the one large copy that is needed."""
         check_ranges(vars(self))
-        return np.asarray(validate_data(self, X, dtype=np.float64, ensure_min_samples=2))
+        return np.asarray(validate_data(self, X, dtype=EXACT, ensure_min_samples=2))
 
     def _labelled_rows(self, X: Any, y: Any, dtype: Any = np.float64) -> tuple[Floats, Indices]:
         """Return the rows and each row's class number; set `classes_`."""

@@ -18,6 +18,6 @@ class RandomProjection(Subspace):
     def fit(self, X: Any, y: Any = None) -> Self:
         rows = self._training_rows(X)
         count = min(self.n_components, rows.shape[1])
-        drawn = GaussianRandomProjection(count, random_state=self.random_state).fit(rows[:1])
+        drawn = GaussianRandomProjection(count, random_state=self.random_state).fit(rows[:1] * 1.0)
         self.mean_, self.components_ = np.zeros(rows.shape[1]), drawn.components_
         return self

@@ -9,18 +9,20 @@ and tests/test_sharing.py holds them all equal to fitting the plain pipeline:
 """
 
 import copy
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
-from facecore.arrays import Floats, Indices, Pixels, Shape
+from facecore.arrays import Floats, Indices, Labels, Pixels, Shape
 from facecore.galleries.task import Task
 from facecore.memo import Memo
 from facecore.recipe import Recipe
 from facecore.subspace.eigenfaces import Eigenfaces, snapshot_scores
 from facecore.subspace.ranking import RankedComponents
+from facecore.training.costs import dot_products, eigenproblem, estimate_for, within_means
 from facecore.training.pipeline import build_pipeline
 
 
@@ -79,6 +81,7 @@ class SharedSteps:
     def __init__(self, task: Task, train: Indices, test: Indices, scores_only: bool) -> None:
         self.task, self.train, self.test, self.scores_only = task, train, test, scores_only
         self.labels = task.labels[train]
+        self.class_count = len(np.unique(self.labels))
         self.memo = Memo()
 
     def space(self, step: Step, *, keep: bool = True) -> Space:
@@ -100,18 +103,21 @@ class SharedSteps:
         assert step.before is not None
         before = step.before
 
-        def rank() -> RankedComponents:
-            fitted: RankedComponents = copy.copy(step.estimator)
-            return fitted.fit(self.space(before).train, self.labels)  # type: ignore[no-any-return]
-
-        ranked = self.memo.get(("ranking", step.key(cutting)), rank)
+        ranked: RankedComponents = self.memo.get(
+            ("ranking", step.key(cutting)),
+            lambda: self._run(_fit, copy.copy(step.estimator), self.space(before)),
+        )
         return ranked.recut(**{name: step.parameters[name] for name in cutting})
 
     def classifier(self, step: Step, space: Space) -> Any:
         classifier = copy.copy(step.estimator)
         if self.scores_only and "probabilities" in step.parameters:
             classifier.probabilities = False
-        return classifier.fit(space.train, self.labels)
+        return self._run(_fit, classifier, space)
+
+    def _run(self, fit: Callable[..., Any], estimator: Any, space: Space) -> Any:
+        size = len(space.train), space.size, self.class_count
+        return within_means(estimate_for(estimator), size, fit, estimator, space.train, self.labels)
 
     def _transformed(self, step: Step) -> Space:
         assert step.before is not None
@@ -122,8 +128,7 @@ class SharedSteps:
             fitted = self.ranking(step)
             train = fitted.transform(before.train)
         else:
-            fitted = copy.copy(step.estimator)
-            train = fitted.fit_transform(before.train, self.labels)
+            fitted, train = self._run(_fit_transform, copy.copy(step.estimator), before)
         test = fitted.transform(before.test) if len(self.test) else train[:0]
         return Space(before.steps | {step.name: fitted}, train, test)
 
@@ -136,7 +141,8 @@ class SharedSteps:
     def _rows(self, describe: Any, step: Step) -> Floats:
         """Every photo of the task, described. A photo's row depends on no other photo."""
         key = ("rows", step.key(), describe.copies_)
-        return np.asarray(self.task.memo.get(key, lambda: describe.describe(self.task.images)))
+        images, doing = self.task.images, f"Describing {len(self.task):,} faces"
+        return np.asarray(self.task.memo.get(key, lambda: describe.describe(images), doing))
 
     def _from_products(self, described: Step) -> Space | None:
         """The snapshot method needs only dot products, and centring can be done on those."""
@@ -144,11 +150,10 @@ class SharedSteps:
         if len(rows) >= rows.shape[1]:
             return None
 
-        def multiply() -> Floats:
-            wide = rows.astype(np.float64)
-            return wide @ wide.T
-
-        products = self.task.memo.get(("products", described.key()), multiply)
+        products = self.task.memo.get(
+            ("products", described.key()),
+            lambda: within_means(dot_products, (len(rows), rows.shape[1], 0), _multiply, rows),
+        )
         with_training = products[np.concatenate([self.train, self.test])][:, self.train]
         raw = np.trace(with_training)
         with_training -= with_training[: len(self.train)].mean(axis=0)
@@ -156,8 +161,22 @@ class SharedSteps:
         train, test = np.split(with_training, [len(self.train)])
         if np.trace(train) <= 1e-3 * raw:  # so alike that centring would leave mostly rounding
             return None
-        eigenvalues, scores = snapshot_scores(train)
+        size = len(train), len(train), self.class_count
+        eigenvalues, scores = within_means(eigenproblem, size, snapshot_scores, train)
         return Space({}, scores, test @ (scores / eigenvalues))
+
+
+def _fit(estimator: Any, rows: Floats, labels: Labels) -> Any:
+    return estimator.fit(rows, labels)
+
+
+def _fit_transform(estimator: Any, rows: Floats, labels: Labels) -> tuple[Any, Floats]:
+    return estimator, estimator.fit_transform(rows, labels)
+
+
+def _multiply(rows: Floats) -> Floats:
+    exact = rows.astype(np.float64)
+    return exact @ exact.T
 
 
 def _is_full_pca(step: Step) -> bool:

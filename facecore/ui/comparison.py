@@ -20,9 +20,9 @@ from facecore.galleries.task import PERSON
 from facecore.recipe import BUILT_IN, PRESETS, TITLES, Recipe
 from facecore.ui import controls, galleries, links, prepared
 from facecore.ui.own_recipes import own_recipes
-from facecore.ui.progress import progress_bar
 from facecore.ui.settings import Settings
 from facecore.ui.tables import Grid
+from facecore.work import report
 
 T = TypeVar("T")
 Curves = dict[str, dict[int, float]]
@@ -97,13 +97,7 @@ def _split(settings: Settings) -> str:
 
 
 def _run(plan: Plan, what: str, key: Hashable, compute: Callable[[Progress], T]) -> T:
-    stopped = f"stopped {hash((plan.settings.gallery.digest, plan.settings.label, what, key))}"
-    if st.session_state.get(stopped):
-        st.info("Stopped. Change a setting, or run it again.")
-        st.button("Run again", on_click=st.session_state.pop, args=(stopped,))
-        st.stop()
-    with progress_bar(what, stop_key=stopped) as progress:
-        return plan.settings.lesson.memo.get((what, key), lambda: compute(progress))
+    return plan.settings.lesson.memo.get((what, key), lambda: compute(report), what)
 
 
 def table(plan: Plan) -> Grid:

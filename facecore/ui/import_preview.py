@@ -1,6 +1,7 @@
 """Show how a set would be read, with the other readings one click away."""
 
 from collections.abc import Hashable
+from functools import partial
 from html import escape
 
 import streamlit as st
@@ -14,6 +15,7 @@ from facecore.galleries.survey import Survey
 from facecore.paths import ASSETS
 from facecore.ui import markup
 from facecore.words import counted
+from facecore.work import watched
 
 Previews = dict[Hashable, Preview]
 MOST_READINGS = 6
@@ -23,8 +25,7 @@ def choose(
     survey: Survey, key: str, framing: str, shape: Shape | None, previews: Previews
 ) -> Reading | None:
     """Return the reading on show, or None while the visitor has yet to choose one."""
-    with st.spinner("Working out who is who"):
-        readings = survey.readings[:MOST_READINGS]
+    readings = watched(lambda: survey.readings, "Working out who is who")[:MOST_READINGS]
     if not readings:
         raise FacecoreError(NO_LABELS + survey.remarks)
     likely = likeliest(readings)
@@ -47,8 +48,8 @@ def choose(
     for reading in likely if at is None else [readings[at]]:
         wanted = (key, reading.key, framing, shape)
         if wanted not in previews:
-            with st.spinner("Cutting out a few faces"):
-                previews[wanted] = preview(survey, reading, framing, shape)
+            cut = partial(preview, survey, reading, framing, shape)
+            previews[wanted] = watched(cut, "Cutting out a few faces")
         _show(reading, previews[wanted])
     return None if at is None else readings[at]
 

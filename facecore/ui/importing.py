@@ -1,9 +1,11 @@
 """The Gallery page's controls for bringing in whole sets: an upload, a download or a join."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import streamlit as st
 
+from facecore import work
 from facecore.errors import FacecoreError
 from facecore.galleries.array_sets import FeaturesError
 from facecore.galleries.downloads import GALLERY_SETS, SETS, download
@@ -12,7 +14,6 @@ from facecore.galleries.report import Report
 from facecore.galleries.sources import upload_sources
 from facecore.galleries.survey import Survey
 from facecore.ui import galleries, import_preview, markup, uploads
-from facecore.ui.progress import progress_bar
 from facecore.ui.settings import Settings
 from facecore.ui.uploads import Files
 from facecore.words import counted
@@ -90,8 +91,8 @@ def _look_at(files: Files, settings: Settings) -> None:
     """Survey an upload. A saved gallery alone leaves nothing to decide, so it opens at once."""
     joined = [_open(settings)] if st.session_state.get("import joins") else []
     try:
-        with st.spinner("Looking through the files"):
-            _wait(gather([*joined, *upload_sources(files)]))
+        look = lambda: gather([*joined, *upload_sources(files)])  # noqa: E731
+        _wait(work.watched(look, "Looking through the files"))
     except FeaturesError as features:
         st.session_state[AR_FEATURES] = features.entry.content()
         st.success("These are the AR features. They are not images, so they make no gallery.")
@@ -146,15 +147,17 @@ def _confirm(waiting: Waiting) -> None:
         if not go:
             return
         try:
-            with progress_bar("Importing") as progress:
-                gallery, _ = assemble(
+            gallery, _ = work.watched(
+                lambda: assemble(
                     waiting.found,
                     chosen,
                     framing=framing,
                     shape=shape,
                     keep_apart=apart,
-                    progress=progress,
-                )
+                    progress=work.report,
+                ),
+                "Importing",
+            )
         except FacecoreError as error:
             st.error(markup.plain(str(error)), title="Nothing was imported")
             return
@@ -191,8 +194,7 @@ def research_set(name: str) -> None:
         st.caption("Downloaded. The Published results page uses it.")
     elif st.button("Open" if cached else "Accept the terms and download", key=f"download-{name}"):
         try:
-            with progress_bar("Downloading and checking") as progress:
-                download(name, progress)
+            work.watched(partial(download, name, work.report), "Downloading and checking")
         except FacecoreError as error:
             st.error(markup.plain(str(error)))
             return

@@ -1,33 +1,70 @@
-"""A progress bar for engine calls. Each update is also where Streamlit can stop the run."""
+"""Show any wait on any page, with a button that stops it."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from html import escape
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 
-from facecore.arrays import Progress
+from facecore import work
+from facecore.paths import ASSETS
+
+UNNOTICED = 0.5  # seconds; a shorter wait is not shown
 
 
-@contextmanager
-def progress_bar(text: str, *, stop_key: str = "") -> Iterator[Progress]:
-    """Show the bar only if the work lasts. With `stop_key`, a Stop button sets that state."""
-    slot, shown, bar = st.empty(), time.monotonic(), None
+class StoppedError(Exception):
+    """The page needs the work that its visitor stopped."""
 
-    def update(done: int, total: int) -> None:
-        nonlocal shown, bar
-        if time.monotonic() - shown < 0.25:
-            return
-        if bar is None:
-            row = slot.container(horizontal=True, vertical_alignment="center")
-            bar = row.empty()
-            if stop_key:
-                stop = lambda: st.session_state.update({stop_key: True})  # noqa: E731
-                row.button("Stop", icon=":material/stop:", on_click=stop, key=f"stop {text}")
-        bar.progress(done / total, f"{text}: {done / total:.0%}")
-        shown = time.monotonic()
 
-    try:
-        yield update
-    finally:
-        slot.empty()
+def begin(page: str) -> None:
+    """Make the place where waits show. It stays hidden until one does."""
+    state, view = st.session_state, (page, st.query_params.to_dict())
+    st.html(ASSETS / "waiting.css")
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="waiting"):
+        state["waiting place"], state["waiting since"] = st.empty(), time.monotonic()
+        if st.button("Stop", icon=":material/stop:", key="stop waiting"):
+            state["stopped at"] = view
+    state["is stopped"] = state.pop("stopped at", None) == view
+    state["view"] = view
+
+
+def end() -> None:
+    st.session_state["waiting since"] = None  # a fragment's wait counts from its own start
+
+
+def offer_to_go_on() -> None:
+    """Stay stopped, until the visitor asks again or moves to another view."""
+    st.session_state["stopped at"] = st.session_state["view"]
+    st.info("Stopped. Change a setting, or run it again.")
+    st.button("Run again", on_click=st.session_state.pop, args=("stopped at", None))
+
+
+def _watch(job: work.Job) -> None:
+    state, start = st.session_state, time.monotonic()
+    place, since, shown = state["waiting place"], state["waiting since"], False
+    add_script_run_ctx(job)
+    job.start()
+    while not job.wait(work.GLANCE):
+        waited = time.monotonic() - (since or start)
+        if waited > UNNOTICED:
+            if since and state["is stopped"]:
+                raise StoppedError
+            # Drawing is also where Streamlit ends a run, after a click or when the tab closes.
+            place.html(_bar(job, waited))
+            shown = True
+    if shown:
+        place.empty()
+
+
+def _bar(job: work.Job, waited: float) -> str:
+    value, doing = job.share, escape(job.doing or "Working")
+    known, far = ("", f"{waited:.0f} s") if value is None else (f' value="{value}"', f"{value:.0%}")
+    return f"<label>{doing}: {far}<progress{known}></progress></label>"
+
+
+def _find_watcher() -> work.Watcher | None:
+    in_a_page = get_script_run_ctx(suppress_warning=True) and "waiting place" in st.session_state
+    return _watch if in_a_page else None
+
+
+work.find_watcher = _find_watcher

@@ -6,7 +6,7 @@ import streamlit as st
 
 from facecore.errors import FacecoreError
 from facecore.paths import ASSETS
-from facecore.ui import browser_store, links, markup, places, settings
+from facecore.ui import browser_store, links, markup, places, progress, settings
 
 # A Material icon here would be fetched from Google.
 st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=300)
@@ -14,6 +14,7 @@ place, page = places.route()
 st.html(ASSETS / "style.css")
 bar = st.container(horizontal=True, wrap=False, vertical_alignment="center", gap=None, key="bar")
 links.begin(st.container(gap="xsmall", key="refusals"))
+progress.begin(place.file)
 panel: Any = st.sidebar
 if links.flag("projector"):
     st.html(ASSETS / "projector.css")
@@ -26,7 +27,10 @@ try:
     finally:  # after the settings, so that its links leave out any that were refused
         places.draw_bar(bar, place)
     page.run()
+except progress.StoppedError:
+    progress.offer_to_go_on()
 except FacecoreError as error:
     st.warning(markup.plain(str(error)), icon=":material/info:")
 with st.container(key="extra-next"):
     places.draw_next(place)
+progress.end()

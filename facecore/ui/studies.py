@@ -20,7 +20,7 @@ from facecore.galleries.sources import Entry, in_memory
 from facecore.memo import Memo
 from facecore.recipe import TITLES
 from facecore.ui import galleries, importing, markup, uploads
-from facecore.ui.progress import progress_bar
+from facecore.work import report
 
 Study = Callable[[Any], dict[str, Table]]  # takes a file, an imported gallery or None
 MATRICES = {"yale64": credits.YALE_64, "UMIST": credits.UMIST}
@@ -50,9 +50,8 @@ def run(name: str, study: Study) -> dict[str, Table]:
         source, digest = in_memory(file, data), hashlib.sha256(data).hexdigest()
     if source is not None:
         try:
-            with st.spinner("Running the study"):
-                digest = source.digest if isinstance(source, Gallery) else digest
-                return _results.get((name, digest), lambda: study(source))
+            digest = source.digest if isinstance(source, Gallery) else digest
+            return _results.get((name, digest), lambda: study(source), "Running the study")
         except FacecoreError as error:
             st.session_state.pop(key, None)
             st.error(markup.plain(str(error)))
@@ -94,12 +93,13 @@ def fusion() -> Iterator[tuple[str, Table]]:
                 "These are not the 575 UMIST faces at 32x32 that the reference is for. To try the "
                 "methods on them, import the file on the Gallery page and open Compare."
             )
-        return published.reproduce_cca(gallery)
+        return published.reproduce_cca(gallery, report)
 
-    with progress_bar("Running on ORL") as progress:
-        orl = _results.get(
-            "orl", lambda: published.reproduce_cca(load_gallery(framing="whole"), progress)
-        )
+    orl = _results.get(
+        "orl",
+        lambda: published.reproduce_cca(load_gallery(framing="whole"), report),
+        "Running on ORL",
+    )
     yield "ORL", orl["accuracy"]
     yield "UMIST", run("UMIST", umist)["accuracy"]
 

@@ -1,0 +1,41 @@
+"""How much memory the app may use, and what a result holds of it."""
+
+import os
+from typing import Any
+
+import numpy as np
+import psutil
+
+GB = 10**9
+# The server and its helper process together stay under this.
+CAP = int(float(os.environ.get("FACECORE_MEMORY_GB", 4)) * GB)
+
+
+def unused() -> int:
+    """What is left under the cap, or on the machine if that is less."""
+    return min(CAP - psutil.Process().memory_info().rss, psutil.virtual_memory().available)
+
+
+def blocks_in(value: Any) -> dict[int, int]:
+    """Find the arrays and long texts in a result, and return their sizes by identity."""
+    blocks: dict[int, int] = {}
+    seen: set[int] = set()
+    waiting = [value]
+    while waiting:
+        item = waiting.pop()
+        if id(item) in seen:
+            continue
+        seen.add(id(item))
+        if isinstance(item, np.ndarray):
+            whole = item.base if isinstance(item.base, np.ndarray) else item
+            blocks[id(whole)] = whole.nbytes
+        elif isinstance(item, str | bytes):
+            if len(item) > 1000:
+                blocks[id(item)] = len(item)
+        elif isinstance(item, tuple | list):
+            waiting += item
+        elif isinstance(item, dict):
+            waiting += item.values()
+        elif type(item).__module__.startswith(("facecore", "sklearn")):
+            waiting += getattr(item, "__dict__", {}).values()
+    return blocks
