@@ -78,7 +78,7 @@ def arrival(browser, address, start=None):
     visitor.page.goto(address)
     visitor.page.wait_for_function("document.querySelector('.cards')")
     took = time.perf_counter() - start
-    visitor.page.wait_for_selector(".js-plotly-plot")
+    visitor.page.wait_for_selector(".profile")
     return visitor.settle(), took
 
 
@@ -110,7 +110,7 @@ def main(browser, cache, counts):
         row("Change of distance", summary(options(visitor, "Distance", distances)))
         slider, chart = (
             visitor.page.get_by_role("slider", name="Cut-off"),
-            ".js-plotly-plot .annotation-text",
+            ".profile .mark",
         )
         row(
             "Change of cut-off, charts redrawn",

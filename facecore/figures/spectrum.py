@@ -1,13 +1,13 @@
 """Figures of PCA itself: the faces, the eigenfaces and their eigenvalues."""
 
-import numpy as np
+from dataclasses import replace
 
 from facecore.catalogue import Choice
-from facecore.figures import pictures
-from facecore.figures.charts import GREEN, lines, mark
+from facecore.figures import cuts, pictures
+from facecore.figures.charts import lines, mark
 from facecore.figures.exhibit import Exhibit, Tile, grey
 from facecore.galleries.framing import spread
-from facecore.recipe import PRESETS, Recipe
+from facecore.recipe import Recipe
 from facecore.training.fold import Fold
 
 
@@ -65,15 +65,8 @@ def eigenvalues(fold: Fold) -> Exhibit:
 
 
 def energy(fold: Fold, cutoff: float, features: Choice = "pixels") -> Exhibit:
-    rule = fold.selector(PRESETS["pca90"].tuned(cutoff=cutoff, features=features))
-    running, kept = np.cumsum(rule.variances_) / rule.variances_.sum(), len(rule.selected_)
-    curve = {"Energy": (range(1, len(running) + 1), running)}
+    cut = cuts.energy(fold, cutoff, features)
+    curve = {"Energy": (range(1, len(cut.shares) + 1), cut.shares)}
     axis = {"tickformat": ".0%", "range": [0, 1.15], "dtick": 0.25}  # room for the mark's label
-    figure = lines(curve, "Components kept", "Share of variance", yaxis=axis)
-    return Exhibit(
-        "Energy curve",
-        f"The first {kept} of {len(running):,} components pass {cutoff:.0%} of the variance. "
-        f"{cutoff:.0%} PCA drops the others.",
-        r"$E_k = \sum_{i \le k} \lambda_i \,/\, \sum_i \lambda_i$",
-        mark(figure, (kept, f"{cutoff:.0%} at {kept}", GREEN)),
-    )
+    figure = lines(curve, cut.x, cut.y, yaxis=axis)
+    return replace(cut.words, chart=mark(figure, (cut.kept, cut.mark, cut.colour)))

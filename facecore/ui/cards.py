@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from html import escape
 
 from facecore.errors import DeclinedError
+from facecore.figures.colours import method_colour
 from facecore.figures.exhibit import Tile
 from facecore.figures.matching import number
 from facecore.galleries.task import PERSON
@@ -45,7 +46,8 @@ def cards(
             size = counted(len(verdict.scores), kind)
             body = f'{_body(probe, verdict)}<p class="fact">{_accuracy(lesson, recipe)}</p>'
         header = f"<header><b>{escape(name)}</b><span>{size}</span></header>"
-        drawn.append(f'<div class="card{" chosen" * (name == chosen)}">{header}{body}</div>')
+        look = f'class="card{" chosen" * (name == chosen)}" style="--ink:{method_colour(name)}"'
+        drawn.append(f"<div {look}>{header}{body}</div>")
     return f'<div class="cards">{"".join(drawn)}</div>', verdicts
 
 

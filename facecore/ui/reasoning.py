@@ -1,13 +1,19 @@
 """What lies under the answer: the steps, the methods' verdicts, and the model itself."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from html import escape
 
+import numpy as np
 import streamlit as st
 
 from facecore.errors import DeclinedError
-from facecore.figures import matching, rankings, spectrum
+from facecore.figures import cuts, matching, rankings, spectrum
 from facecore.figures.answers import why_missed
+from facecore.figures.cuts import Cut
+from facecore.figures.exhibit import Exhibit
 from facecore.training.fold import Fold
 from facecore.training.threshold import STRANGERS_NAMED
 from facecore.training.verdict import Verdict
@@ -16,7 +22,12 @@ from facecore.ui.probe import Probe
 from facecore.ui.settings import FRONT, Settings
 
 DEFAULT_PERCENT = round(100 * STRANGERS_NAMED)
-EIGENFACES, CHART_HEIGHT = 10, 190
+EIGENFACES, PROFILE_STEPS = 10, 160
+# The numbers that are drawn here, and the full chart that is downloaded.
+CHARTS: dict[Callable[..., Cut], Callable[..., Exhibit]] = {
+    cuts.energy: spectrum.energy,
+    cuts.weights: rankings.weights,
+}
 
 
 def _passing() -> float | None:
@@ -50,17 +61,39 @@ def verdicts(settings: Settings, probe: Probe, strongest: Verdict) -> None:
 
 
 def model(settings: Settings, fold: Fold) -> None:
-    lesson, recipe, cutoff = settings.lesson, settings.recipe.space, settings.cutoff
-    faces, energy, weights = st.container(key="model").columns(3)
+    lesson, recipe = settings.lesson, settings.recipe.space
+    cutoff, features = settings.cutoff, settings.features
+    faces, *columns = st.container(key="model").columns(3, gap="medium")
     with faces, suppress(DeclinedError):
         basis = lesson.exhibit(spectrum.basis_images, fold, recipe, settings.title, EIGENFACES)
         markup.show(basis, "tiles basis", brief=bool(basis.tiles))
-    with energy, suppress(DeclinedError):
-        curve = lesson.exhibit(spectrum.energy, fold, cutoff, settings.features)
-        markup.show(curve, brief=True, height=CHART_HEIGHT)
-    with weights, suppress(DeclinedError):
-        bars = lesson.exhibit(rankings.weights, fold, cutoff, None, settings.features)
-        markup.show(bars, brief=True, height=CHART_HEIGHT)
+    for column, (numbers, chart) in zip(columns, CHARTS.items(), strict=True):
+        with column, suppress(DeclinedError):
+            cut = lesson.exhibit(numbers, fold, cutoff, features)
+            still = partial(chart, fold, cutoff, features=features)
+            markup.show(cut.words, brief=True, still=still)
+            markup.block(_profile(cut))
+
+
+def _profile(cut: Cut) -> str:
+    """A small chart in plain CSS: Plotly would be most of a click, and of the first paint."""
+    count, top = len(cut.shares), float(cut.shares.max()) or 1.0
+    edges = np.unique(np.linspace(0, count, PROFILE_STEPS + 1).astype(int))
+    outline = "".join(
+        f"{start / count:.1%} {depth:.1%},{end / count:.1%} {depth:.1%},"
+        for start, end, depth in zip(
+            edges, edges[1:], 1 - cut.shares[edges[:-1]] / top, strict=False
+        )
+    )
+    side = " left" * (cut.kept > 0.6 * count)
+    return (
+        f'<div class="profile" role="img" aria-label="{escape(cut.words.notice)}" '
+        f'style="--ink:{cut.colour};--cut:{cut.kept / count:.1%}">'
+        f'<p class="y"><span>{100 * top:.{0 if top > 0.1 else 1}f}%</span>{cut.y}</p>'
+        f'<div class="plot"><i style="clip-path:polygon({outline}100% 100%,0 100%)"></i>'
+        f'<b class="mark{side}">{cut.mark}</b></div>'
+        f'<p class="x"><span>1</span>{cut.x}<span>{count:,}</span></p></div>'
+    )
 
 
 def threshold(settings: Settings, probe: Probe) -> None:

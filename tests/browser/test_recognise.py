@@ -33,7 +33,7 @@ def test_everything_is_on_one_laptop_screen(arrive, frames):
         if upload:
             visitor.upload(upload).sees("me.png")
         counts = {".headline": 1, ".strip img": 6, ".card": 3, ".basis img": 10}
-        for part, count in (counts | {".js-plotly-plot": 2}).items():
+        for part, count in (counts | {".profile": 2}).items():
             expect(visitor.page.locator(part)).to_have_count(count)
             expect(visitor.page.locator(part).last).to_be_in_viewport(ratio=1)
 
