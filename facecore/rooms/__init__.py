@@ -1,0 +1,1 @@
+"""A gallery that a class fills together. It is held in memory only."""
