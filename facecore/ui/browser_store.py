@@ -9,7 +9,7 @@ import streamlit as st
 
 from facecore.errors import FacecoreError
 from facecore.galleries.collection import PREFIX, Collection
-from facecore.ui import cache, galleries, inbox, links, markup, uploads
+from facecore.ui import cache, galleries, inbox, links, markup, rooms, uploads
 from facecore.ui.hands_on import component
 
 
@@ -89,7 +89,8 @@ def offer_to_forget() -> None:
     """Say where the visitor's photos are, with the way to remove them."""
     st.caption(f"{promise()} For learning, not for security.")
     mine = galleries.own()
-    if not (mine.galleries or mine.done or mine.undone or _store().unread or uploads.tray().upload):
+    held = mine.galleries or mine.done or mine.undone or _store().unread
+    if not (held or uploads.tray().upload or rooms.visit().shares):
         return
     if st.button("Forget my photos", icon=":material/delete:", type="tertiary"):
         _confirm_forgetting()
@@ -98,11 +99,12 @@ def offer_to_forget() -> None:
 @st.dialog("Forget my photos")
 def _confirm_forgetting() -> None:
     st.write(
-        "This removes all your galleries and photos from this browser and this page. It cannot "
-        "be undone. Files that you have saved stay where they are."
+        "This removes all your galleries and photos from this browser, this page and any class "
+        "room. It cannot be undone. Files that you have saved stay where they are."
     )
     if st.button("Forget them all", type="primary"):
         galleries.own().forget()
+        rooms.withdraw()
         cache.forget_visitor()
         _store().unread = False
         galleries.switch_to(galleries.opening())

@@ -18,7 +18,7 @@ from facecore.figures.exhibit import Exhibit
 from facecore.figures.results import worst_cell
 from facecore.galleries.task import PERSON
 from facecore.recipe import BUILT_IN, PRESETS, TITLES, Recipe
-from facecore.ui import controls, galleries, links, prepared
+from facecore.ui import controls, galleries, links, prepared, rooms
 from facecore.ui.own_recipes import own_recipes
 from facecore.ui.settings import Settings
 from facecore.ui.tables import Grid
@@ -144,7 +144,7 @@ def chosen_cell(result: Result) -> tuple[int, int]:
 
 def code(plan: Plan, results: Iterable[Result | DeclinedError], shows: str) -> None:
     settings = plan.settings
-    is_own = galleries.is_own(settings.source) or settings.source == prepared.SOURCE
+    is_own = galleries.is_own(settings.source) or settings.source in (prepared.SOURCE, rooms.SOURCE)
     recipes = [result.recipe for result in results if isinstance(result, Result)]
     with st.expander("Python that reproduces this"):
         if is_own:

@@ -19,7 +19,14 @@ def button(label: str, make: Callable[[], bytes], file: str, key: str) -> None:
     st.download_button(label, make, file, key=key, on_click="ignore", icon=icon, size="small")
 
 
+def allow(allowed: bool) -> None:
+    """Figures hold faces and names, so on a class room only its lecturer gets the menus."""
+    st.session_state["downloads allowed"] = allowed
+
+
 def menu(exhibit: Exhibit, still: Callable[[], Exhibit], key: str) -> None:
+    if not st.session_state.get("downloads allowed", True):
+        return
     name = re.sub(r"\W+", "-", exhibit.title.lower()).strip("-")[:60]
     label = f"Download {re.sub(r'[^ 0-9A-Za-z]', '', exhibit.title)}"
     opener = st.popover(label, type="tertiary", icon=":material/download:", key=f"extra-save {key}")

@@ -34,16 +34,17 @@ def toolbar(settings: Settings) -> None:
         if steps:
             step = markup.plain(steps[-1].description)
             st.button(label, icon=f":material/{label.lower()}:", help=step, on_click=act)
-    # A page cannot tell whether a download was kept, so nothing here ever counts as saved.
-    st.download_button(
-        "Save as a file",
-        partial(storage.to_bytes, gallery),
-        file_name(gallery),
-        "application/octet-stream",
-        on_click="ignore",
-        icon=":material/download:",
-        disabled=not len(gallery),
-    )
+    if not galleries.is_room(settings.source):
+        # A page cannot tell whether a download was kept, so nothing here ever counts as saved.
+        st.download_button(
+            "Save as a file",
+            partial(storage.to_bytes, gallery),
+            file_name(gallery),
+            "application/octet-stream",
+            on_click="ignore",
+            icon=":material/download:",
+            disabled=not len(gallery),
+        )
     if galleries.is_own(settings.source):
         if st.button("Rename gallery", icon=":material/edit:"):
             _rename_gallery(settings)
@@ -104,8 +105,15 @@ def browse(settings: Settings) -> None:
         else:
             tiles.append(Tile(image, photo.name, "" if photo.found else "no face found"))
     markup.block(markup.tiles(tiles))
-    if name is not None:
+    if galleries.is_room(settings.source):
+        _lead_to_the_room()
+    elif name is not None:
         _edit_class(settings, name, classes[name], members)
+
+
+def _lead_to_the_room() -> None:
+    markup.block(markup.notice("The whole class sees this gallery, so it changes in one place."))
+    markup.link("room", "Share or take out photos in the Class room", icon=":material/groups:")
 
 
 def _edit_class(settings: Settings, name: str, everyone: list[int], shown: list[int]) -> None:
@@ -168,7 +176,9 @@ def _confirm_merging(source: str, merged: Gallery, old: str, new: str) -> None:
 def teach(settings: Settings, offered: Upload | None = None) -> None:
     """Add a person. Whatever the task on show, a name is filed under `person`."""
     gallery = settings.gallery
-    if person := enrol(gallery, "teach", offered=offered):
+    if galleries.is_room(settings.source):
+        _lead_to_the_room()
+    elif person := enrol(gallery, "teach", offered=offered):
         name = _existing(gallery, PERSON, person.name) or person.name
         edited = gallery.add(person.crops, {PERSON: name})
         st.session_state["learnt"] = edited.digest, replace(person, name=name)

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
+from facecore.errors import FacecoreError
 from facecore.galleries.collection import Collection, Step
 from facecore.galleries.downloads import GALLERY_SETS, SETS
 from facecore.galleries.gallery import Gallery
-from facecore.ui import links, prepared
+from facecore.ui import links, prepared, rooms
 from facecore.ui.cache import public_gallery
 
 BUNDLED = "orl"
@@ -30,15 +31,22 @@ def is_own(source: str) -> bool:
     return source in own().galleries
 
 
+def is_room(source: str) -> bool:
+    """Its photos belong to its members, so nobody may edit it or take a copy."""
+    return source == rooms.SOURCE
+
+
 def titles() -> dict[str, str]:
     """A source may go into a link. The title of a visitor's own gallery may not."""
     cached = {name: SETS[name].credit.title for name in GALLERY_SETS if SETS[name].path.exists()}
     mine = {key: gallery.title for key, gallery in own().galleries.items()}
     first = {} if prepared.gallery is None else {prepared.SOURCE: prepared.gallery.title}
-    return {**first, BUNDLED: "Sample faces (ORL)", **cached, **mine}
+    return {**first, BUNDLED: "Sample faces (ORL)", **cached, **rooms.titles(), **mine}
 
 
 def open_gallery(source: str) -> Gallery:
+    if is_room(source):
+        return rooms.gallery()
     mine = prepared.gallery if source == prepared.SOURCE else own().galleries.get(source)
     return public_gallery(source) if mine is None else mine
 
@@ -55,6 +63,8 @@ def add(gallery: Gallery) -> None:
 
 def update(source: str, edited: Gallery, message: str, **link: object) -> None:
     """Keep an edit and redraw, with any changes to the `link`. A shared gallery is copied."""
+    if is_room(source):
+        raise FacecoreError("The class room cannot be edited or copied. Its own page takes photos.")
     if not is_own(source):
         copied = "the samples" if source == BUNDLED else edited.title
         edited = replace(edited, title=f"My copy of {copied}")

@@ -63,7 +63,10 @@ def _ask_for_files(settings: Settings) -> None:
         uploads.receive(
             st.file_uploader, "A folder", "folder", hold, accept_multiple_files="directory"
         )
-    others = {s: title for s, title in galleries.titles().items() if s != settings.source}
+    if galleries.is_room(settings.source):
+        return
+    sources = {s: title for s, title in galleries.titles().items() if not galleries.is_room(s)}
+    others = {s: title for s, title in sources.items() if s != settings.source}
     with st.container(horizontal=True, vertical_alignment="center"):
         if len(settings.gallery):
             label = markup.plain(f"Join what I upload to {settings.gallery.title}")
@@ -89,7 +92,8 @@ def _wait(found: list[Saved | Survey]) -> None:
 
 def _look_at(files: Files, settings: Settings) -> None:
     """Survey an upload. A saved gallery alone leaves nothing to decide, so it opens at once."""
-    joined = [_open(settings)] if st.session_state.get("import joins") else []
+    joins = st.session_state.get("import joins") and not galleries.is_room(settings.source)
+    joined = [_open(settings)] if joins else []
     try:
         look = lambda: gather([*joined, *upload_sources(files)])  # noqa: E731
         _wait(work.watched(look, "Looking through the files"))

@@ -14,7 +14,7 @@ T = TypeVar("T")
 RECIPE_KEYS = ("light", "features", "subspace", "second", "selection", "skip", "components")
 # These go with the visitor from page to page. Any other key belongs to one page.
 SHARED = (
-    *("gallery", "room", "task", "method", "cutoff", "distance", "sample", "keep", "projector"),
+    *("gallery", "task", "method", "cutoff", "distance", "sample", "keep", "projector"),
     *(*RECIPE_KEYS, "classifier", "neighbours"),
 )
 TRUTHS = {"true": True, "1": True, "yes": True, "on": True}
@@ -31,7 +31,12 @@ class _Refusals:
 
 def begin(place: Any) -> None:
     """Start a run. Notices go into the container `place`."""
-    st.session_state["refusals"] = _Refusals(place)
+    st.session_state.update({"refusals": _Refusals(place), "carried": {}})
+
+
+def carry(**values: str | None) -> None:
+    """Change what this run's links to other pages hold, but not the address. None removes."""
+    st.session_state["carried"] = values
 
 
 def folded(name: str) -> str:
@@ -50,7 +55,8 @@ def _usable() -> dict[str, str]:
 
 def shared() -> dict[str, str]:
     """What a link to another page should carry."""
-    return {key: text for key, text in _usable().items() if key in SHARED}
+    values = _usable() | st.session_state["carried"]
+    return {key: text for key, text in values.items() if key in SHARED and text is not None}
 
 
 def spelled(value: object) -> str:

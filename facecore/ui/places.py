@@ -29,6 +29,7 @@ PLACES = (
     Place("break_it", "Break it", MATCHING),
     Place("compare", "Compare", MATCHING, in_bar=True),
     Place("published", "Published results"),
+    Place("room", "Class room", in_bar=True),
     Place("gallery", "Gallery", DATA, in_bar=True),
 )
 ON_A_PHONE = 2  # so many places fit beside More

@@ -11,7 +11,7 @@ from facecore.galleries.gallery import SIMULATED, Gallery
 from facecore.galleries.task import PERSON
 from facecore.lesson import Lesson
 from facecore.recipe import PRESETS, TITLES, Recipe
-from facecore.ui import browser_store, controls, galleries, links, picks
+from facecore.ui import browser_store, controls, galleries, links, picks, rooms
 from facecore.ui.cache import own_lesson, shared_lesson
 from facecore.ui.controls import Options
 from facecore.ui.galleries import OF_A_GALLERY, OF_A_TASK
@@ -52,6 +52,8 @@ class Settings:
 
     @property
     def lesson(self) -> Lesson:
+        if galleries.is_room(self.source):
+            return rooms.lesson(self.gallery)
         find = own_lesson if galleries.is_own(self.source) else shared_lesson
         return find(self.gallery, self.label)
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from facecore.errors import FacecoreError
 from facecore.paths import ASSETS
-from facecore.ui import browser_store, links, markup, places, progress, settings
+from facecore.ui import browser_store, links, markup, places, progress, rooms, settings
 
 # A Material icon here would be fetched from Google.
 st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=300)
@@ -20,6 +20,7 @@ if links.flag("projector"):
     st.html(ASSETS / "projector.css")
     panel = bar.popover("Settings", type="tertiary") if place.controls else panel
 browser_store.sync(home=place == places.PLACES[0])
+rooms.sync(on_its_page=place.file == "room")
 try:
     try:
         with panel:
