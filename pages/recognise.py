@@ -56,8 +56,7 @@ def say(said: Answer, step: str) -> None:
 
 def fit() -> None:
     """Have the model ready before the camera starts, or the next photo comes."""
-    with st.spinner(f"Training on {len(lesson.whole.train):,} faces", show_time=True):
-        recognise(lesson.whole, plain.STRONGEST, lesson.task.images[0])
+    recognise(lesson.whole, plain.STRONGEST, lesson.task.images[0])
 
 
 def teaching() -> None:
@@ -79,8 +78,7 @@ def answering() -> None:
         known = counted(len(set(lesson.task.labels)), "name")
         say(Answer("Show me a face", "unsure"), f"I know {known}. Choose a photo, or go live.")
         return
-    with headline, st.spinner(f"Training on {len(shown.fold.train):,} faces", show_time=True):
-        verdict = cards.judge(shown, plain.STRONGEST)
+    verdict = cards.judge(shown, plain.STRONGEST)
     said = answer(verdict, settings.label)
     if upload:
         say(said, plain.next_step(settings, said, verdict, upload.photo, face))
@@ -107,8 +105,7 @@ with st.container(gap="xsmall", key="recognise"):
         live.stop()
         teaching()
     elif live.is_on() and not lack:
-        with st.container():
-            fit()
+        fit()
         live.draw(settings, teach)
         reasoning.model(settings, lesson.whole)
     else:

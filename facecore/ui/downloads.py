@@ -24,7 +24,7 @@ def allow(allowed: bool) -> None:
     st.session_state["downloads allowed"] = allowed
 
 
-def menu(exhibit: Exhibit, still: Callable[[], Exhibit], key: str) -> None:
+def menu(exhibit: Exhibit, still: Callable[[], Exhibit], key: str, *, curves: bool = False) -> None:
     if not st.session_state.get("downloads allowed", True):
         return
     name = re.sub(r"\W+", "-", exhibit.title.lower()).strip("-")[:60]
@@ -33,13 +33,19 @@ def menu(exhibit: Exhibit, still: Callable[[], Exhibit], key: str) -> None:
     with opener.container(horizontal=True, gap="xsmall"):
         for kind in PICTURE_KINDS:
             button(kind.upper(), partial(_picture, still, kind), f"{name}.{kind}", f"{key}.{kind}")
-        if exhibit.chart is not None and any(t.type in CURVES for t in exhibit.chart.data):
-            button("CSV", partial(_table, exhibit), f"{name}.csv", f"{key}.csv")
+        if curves or any(trace.type in CURVES for trace in getattr(exhibit.chart, "data", ())):
+            button(
+                "CSV",
+                partial(_table, still if curves else exhibit.still),
+                f"{name}.csv",
+                f"{key}.csv",
+            )
 
 
 def _picture(still: Callable[[], Exhibit], kind: str) -> bytes:
     return still().picture(kind)
 
 
-def _table(exhibit: Exhibit) -> bytes:
+def _table(still: Callable[[], Exhibit]) -> bytes:
+    exhibit = still()
     return to_csv(curve_rows(exhibit.chart, exhibit.about))

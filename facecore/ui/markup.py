@@ -65,12 +65,14 @@ def show(
     *,
     brief: bool = False,
     still: Callable[[], Exhibit] | None = None,
+    curves: bool = False,
     **chart: Any,
 ) -> None:
     """Draw the title with its formula and downloads, the sentence, then the pictures or the chart.
 
     `brief` puts the sentence away with the formula. `still` makes what is downloaded, where a
-    script draws the pictures. Other keywords go to `st.plotly_chart`.
+    script draws the pictures, and `curves` says that it has points for a CSV. Other keywords go to
+    `st.plotly_chart`.
     """
     key = chart.setdefault("key", f"chart {exhibit.title}")
     with st.container(gap="xsmall"):
@@ -78,7 +80,7 @@ def show(
             hint = f"{plain(exhibit.notice)}\n\n" * brief + exhibit.formula
             st.header(plain(exhibit.title), help=hint, anchor=False)
             if still or not exhibit.is_blank:
-                downloads.menu(exhibit, still or exhibit.still, key)
+                downloads.menu(exhibit, still or exhibit.still, key, curves=curves)
         words = "" if brief else notice(exhibit.notice)
         if words or exhibit.tiles:
             block(words, tiles(exhibit.tiles, style) if exhibit.tiles else "")

@@ -71,7 +71,7 @@ def model(settings: Settings, fold: Fold) -> None:
         with column, suppress(DeclinedError):
             cut = lesson.exhibit(numbers, fold, cutoff, features)
             still = partial(chart, fold, cutoff, features=features)
-            markup.show(cut.words, brief=True, still=still)
+            markup.show(cut.words, brief=True, still=still, curves=True)
             markup.block(_profile(cut))
 
 
@@ -85,13 +85,12 @@ def _profile(cut: Cut) -> str:
             edges, edges[1:], 1 - cut.shares[edges[:-1]] / top, strict=False
         )
     )
-    side = " left" * (cut.kept > 0.6 * count)
     return (
         f'<div class="profile" role="img" aria-label="{escape(cut.words.notice)}" '
         f'style="--ink:{cut.colour};--cut:{cut.kept / count:.1%}">'
-        f'<p class="y"><span>{100 * top:.{0 if top > 0.1 else 1}f}%</span>{cut.y}</p>'
-        f'<div class="plot"><i style="clip-path:polygon({outline}100% 100%,0 100%)"></i>'
-        f'<b class="mark{side}">{cut.mark}</b></div>'
+        f'<p class="y"><span>{100 * top:.{0 if top > 0.1 else 1}f}%</span>{cut.y}'
+        f'<b class="mark">{cut.mark}</b></p>'
+        f'<div class="plot"><i style="clip-path:polygon({outline}100% 100%,0 100%)"></i></div>'
         f'<p class="x"><span>1</span>{cut.x}<span>{count:,}</span></p></div>'
     )
 

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from facecore import PRESETS, Fold, Recipe, recognise
 from facecore.figures.matching import number
 from facecore.imaging.decode import decode
+from facecore.lesson import Lesson
 from facecore.recipe import TITLES
 from tests.browser.driver import PHONE, serve
 from tests.helpers import encode, scene
@@ -36,6 +37,15 @@ def test_everything_is_on_one_laptop_screen(arrive, frames):
         for part, count in (counts | {".profile": 2}).items():
             expect(visitor.page.locator(part)).to_have_count(count)
             expect(visitor.page.locator(part).last).to_be_in_viewport(ratio=1)
+
+
+def test_the_small_charts_cut_where_the_methods_do_and_download_in_full(arrive, people):
+    fold = Lesson(people).held_out
+    visitor = arrive().open("?cutoff=0.8")
+    kept = [fold.space(PRESETS[name].tuned(cutoff=0.8)).size for name in ("pca90", "dpca")]
+    expect(visitor.page.locator(".profile .mark")).to_have_text([f"80% at {n}" for n in kept])
+    table = visitor.click("Download Energy curve").download("CSV")
+    assert table.count(b"Energy") == len(fold.train) - 1
 
 
 def test_a_phone_has_the_main_job_on_its_first_screen_whatever_the_name(arrive, frames):
