@@ -124,6 +124,21 @@ def test_arrays_for_training_and_testing(frames, source):
         assert gallery.task().labels[at].tolist() == list(map(str, PEOPLE[wanted]))
 
 
+def test_an_odd_value_does_not_cost_the_split(orl):
+    usage = ("train", "test", "unused")
+    rows = csv(
+        "person,split,pixels",
+        [f"{p},{usage[n % 3]}" for n, p in enumerate(PEOPLE)],
+        orl.images[PICKED],
+        " ",
+    )
+    assert [photo.part for photo in imported({"a.csv": rows})[0].photos] == [
+        "train",
+        "test",
+        "",
+    ] * 4
+
+
 def test_fer_keeps_its_usage_and_loses_only_a_bad_row(orl):
     usage = ("Training", "PublicTest", "PrivateTest")
     rows = [

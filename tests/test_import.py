@@ -99,6 +99,7 @@ def with_table(frames, table):
         "\ufeff" + CLEAN.replace(",", ";").replace("\n", "\r\n"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t"),
+        CLEAN.replace("Ann,sad", "\N{FULLWIDTH LATIN CAPITAL LETTER A}nn,sad"),
         CLEAN.replace("file,person,mood", "File, PERSON , Mood").replace("a.png", "A.PNG"),
         "My faces, spring term\n\n" + CLEAN.replace("\n", ",,\n,,,\n"),
         CLEAN.replace(".png", "").replace("Ann,sad", "ann,sad"),

@@ -343,7 +343,12 @@ def test_every_container(frames, lay_out, tmp_path, name, pack):
 )
 def test_photos_without_labels_are_not_given_any(lay_out, tmp_path, pattern):
     with pytest.raises(FacecoreError, match="No photo has a label that clearly"):
-        load_gallery(written(tmp_path / "images", lay_out(pattern)))
+        load_gallery(written(tmp_path / "heap", lay_out(pattern)))
+
+
+def test_an_empty_table_does_not_leave_one_person(lay_out, tmp_path):
+    with pytest.raises(FacecoreError, match=r"list\.csv: .*no column of it names the photos"):
+        load_gallery(written(tmp_path / "Oxford", lay_out("{serial}.png") | {"list.csv": b""}))
 
 
 @pytest.mark.parametrize("pattern", ["Ada/{n}.png", "set/Ada/IMG_{n}.png", "photos/Ada_{n}.png"])

@@ -4,13 +4,14 @@ Its weight says how likely it is, from the words alone, that it divides them int
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from facecore.galleries.credits import Credit
-from facecore.galleries.gallery import clean
+from facecore.galleries.gallery import clean, loose
 
 Row = dict[str, str]
 
@@ -76,10 +77,13 @@ def one_spelling(values: Iterable[str]) -> list[str]:
     """Make "ada_lovelace" and "Ada Lovelace" one label, spelled as it was first."""
     values, first = list(values), dict[str, str]()
     spelled = {
-        value: first.setdefault(clean(value.replace("_", " ")).casefold() or value, clean(value))
-        for value in dict.fromkeys(values)
+        value: first.setdefault(_plainest(value), clean(value)) for value in dict.fromkeys(values)
     }
     return [spelled[value] for value in values]
+
+
+def _plainest(label: str) -> str:
+    return loose(unicodedata.normalize("NFKC", label).replace("_", " ").replace("’", "'")) or label
 
 
 def mostly(facts: Iterable[object]) -> bool:

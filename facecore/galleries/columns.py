@@ -80,8 +80,9 @@ def _combined(columns: Columns) -> Columns:
 
 def _as_split(heading: str, values: set[str]) -> dict[str, str]:
     """Return the part that each value stands for, if the column is a split."""
-    if is_split(parts := {part_of(value) for value in values}) and "" not in parts:
-        return {value: part_of(value) for value in values}
+    parts = {value: part_of(value) for value in values}
+    if is_split(parts.values()) and mostly(parts.values()):  # "unused" is on neither side
+        return parts
     if heading in ("split", "partition") and values == {"0", "1", "2"}:
         return dict(zip("012", PARTS, strict=True))
     if (part := part_of(heading)) and {value.casefold() for value in values} <= YES | NO:

@@ -83,7 +83,7 @@ def folder_clues(paths: Sequence[Folders]) -> Iterator[Clue]:
     if root and not depth:
         alone = root[-1]
         # The folder that the user chose is often called after the set, and seldom in capitals.
-        likely = len(root) > 1 or capitalised(alone) or len(words_of(alone)) == 1
+        likely = len(root) > 1 or capitalised(alone) or alone == "me" or len(paths) < 4
         yield _one_person("folder:one", [alone] * len(paths), likely=likely)
 
 

@@ -19,7 +19,7 @@ from facecore.galleries.gallery import check_room
 from facecore.galleries.known_sets import LONDON_INFO, known_set
 from facecore.galleries.label_tables import LabelTable, PhotoIndex, read_labels
 from facecore.galleries.sources import Entry
-from facecore.galleries.survey import Survey
+from facecore.galleries.survey import SPREADSHEETS, Survey
 from facecore.galleries.table import TABLES
 from facecore.galleries.task import PERSON
 from facecore.galleries.vocabulary import is_split, part_of
@@ -90,7 +90,10 @@ def survey_photos(entries: Sequence[Entry]) -> Survey:
             del reasons[info.path]
     sure = any(clue.weight >= clues.WORDS for clue in found)
     tables = _label_tables(files, paths, reasons, needed=not sure)
-    if tables or any(path.name.lower().endswith(OLD_TABLES) for path in reasons):
+    # Photos that come with a table, even a useless one, are not one person's.
+    if tables or any(
+        path.name.lower().endswith(SPREADSHEETS) and not hidden(path) for path in reasons
+    ):
         found = [
             clue if len(clue.counts) > 1 else replace(clue, weight=clues.UNLIKELY) for clue in found
         ]

@@ -1,6 +1,7 @@
 """The words with which people name folders, files and columns, by what they say of a photo."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -61,7 +62,7 @@ _PARTS = {
 @lru_cache(4096)
 def words_of(text: str) -> tuple[str, ...]:
     """Split "PublicTest_set 2" into public, test and set."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", text))
     return tuple(re.findall(r"[^\W\d_]+", spaced.casefold()))
 
 
