@@ -30,6 +30,8 @@ if table.open:
         cells = {cell: result for cell, result in grid.items() if isinstance(result, Result)}
         markup.block(markup.notice(figures.summary(cells)))
         tables.accuracy_grid(grid, plan.about)
+        if plan.split == "subsets":
+            tables.by_subset(results, plan.about)
         st.header(
             "Is a difference more than chance?",
             help="An exact test that lets each person's lead go either way. With many "

@@ -13,7 +13,7 @@ from facecore.experiments.curves import accuracy_by_components, accuracy_by_phot
 from facecore.experiments.evaluate import compare
 from facecore.experiments.export import provenance, to_python
 from facecore.experiments.scores import Result
-from facecore.experiments.splits import default_split
+from facecore.experiments.splits import OWN_SPLITS, default_split, own_splits
 from facecore.figures.exhibit import Exhibit
 from facecore.figures.results import worst_cell
 from facecore.galleries.task import PERSON
@@ -27,6 +27,9 @@ from facecore.work import report
 T = TypeVar("T")
 Curves = dict[str, dict[int, float]]
 SPLITS = {
+    "given": "The set's own split",
+    "validation": "The set's validation part",
+    "subsets": "Subset 1 against each other",
     "first": "First N of each class",
     "odd-even": "Odd train, even test",
     "random": "Random N, 20 times",
@@ -87,7 +90,8 @@ def _column(recipe: Recipe) -> str:
 def _split(settings: Settings) -> str:
     usual, _, usual_number = default_split(settings.lesson.task).partition(":")
     of_people = ("people", "leave-person-out") if settings.label == PERSON else ()
-    offered = {name: title for name, title in SPLITS.items() if name not in of_people}
+    lacking = {*of_people, *OWN_SPLITS} - set(own_splits(settings.lesson.task))
+    offered = {name: title for name, title in SPLITS.items() if name not in lacking}
     split = controls.select("Split", offered, "split", usual, width=240)
     if split not in ("first", "random", "kfold", "people"):
         return split

@@ -54,3 +54,18 @@ def test_published_results_sees_what_was_imported(arrive, data, orl):
     visitor.click(IMPORT).upload({"ar.mat": (data / "myARgender.mat").read_bytes()})
     visitor.click("Published results now uses them", "link").sees("We get 650 of 700")
     visitor.click("DPCA on Yale", "tab").sees("Published 65, ours 65")
+
+
+def test_compare_starts_on_the_sets_own_split_and_offers_yale_bs_subsets(arrive, frames):
+    files = {
+        f"{'test' if n == 2 else 'train'}/yaleB0{p}_P00A+0{angle}E+00.png": encode(
+            frames[10 * p + n]
+        )
+        for p in range(1, 5)
+        for n, angle in enumerate(("00", "10", "50"))
+    }
+    visitor = arrive().open(PAGE).upload({"b.zip": zipped(files)})
+    visitor.sees("Its own split is kept: 8 train, 4 test.")
+    visitor.click(IMPORT).go("Compare")
+    assert b",given," in visitor.download("CSV")
+    visitor.choose("Split", "Subset 1 against each other").sees("Subset 3 (4 photos), %")
