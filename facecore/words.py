@@ -14,6 +14,12 @@ def listed(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
+def ordinal(number: int) -> str:
+    """As in "1st", "12th" and "23rd"."""
+    ending = "th" if number // 10 % 10 == 1 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{ending}"
+
+
 def shortened(names: Iterable[str], most: int = 16) -> list[str]:
     """Cut the middle out of long names. Different names stay different, by a number if need be."""
     names = list(names)

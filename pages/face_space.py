@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from facecore.figures import matching, spaces
-from facecore.figures.pictures import PCA
+from facecore.figures import maps, matching
 from facecore.ui import cards, controls, hands_on, markup
 from facecore.ui.probe import header
+from facecore.ui.rule_menus import rule_menus
 from facecore.ui.settings import current
 
 settings = current()
@@ -15,17 +15,12 @@ verdict = cards.judge(probe, recipe)
 places, why = controls.tabs("look", map="Map", why="Why this match?")
 if places.open:
     with places:
-        drawing, count = st.container(), fold.eigenspace(PCA).size
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            solid = controls.switch("3-D", "solid")
-            components = [
-                controls.number(f"Component on {axis}", axis, 1, count, min(n, count), width=160)
-                - 1
-                for n, axis in enumerate("xyz" if solid else "xy", start=1)
-            ]
-        with drawing:
-            drawn = spaces.face_map(fold, probe.image, components, verdict.nearest, settings.title)
-            hands_on.face_map(drawn, components)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            rules = rule_menus()
+            axes = 3 if controls.switch("3-D", "solid") else 2
+        hands_on.face_map(
+            maps.face_map(fold, probe.image, verdict.nearest, rules, settings.features, axes)
+        )
 if why.open:
     with why:
         label = f"Neighbour under {settings.title}"

@@ -1,57 +1,62 @@
-"""How DPCA's ranking of components differs from PCA's."""
+"""Which components matter: see two rankings, pick by hand, and test the pick."""
 
 from functools import partial
 
 import streamlit as st
 
-from facecore.figures import hyperplane, rankings
-from facecore.figures.pictures import PCA
+from facecore.errors import FacecoreError
+from facecore.figures import component, hyperplane, pixel_maps, rankings
 from facecore.galleries.task import PERSON
-from facecore.ui import controls, hands_on, links, markup
+from facecore.paths import ASSETS
+from facecore.recipe import Recipe
+from facecore.ui import board, controls, hands_on, markup
 from facecore.ui.probe import header
+from facecore.ui.progress import progress_bar
+from facecore.ui.rule_menus import rule_menus
 from facecore.ui.settings import current
 
-
-def follow_click(key: str) -> None:
-    for point in st.session_state[key].selection.points[-1:]:
-        links.write(component=int(point["customdata"]))
-
-
 settings = current()
+st.html(ASSETS / "rankings.css")
 probe = header("Rankings", settings)
-lesson, fold, cutoff = settings.lesson, probe.fold, settings.cutoff
-orders, effect, walk = controls.tabs(
-    "part", orders="Two rankings", effect="What they change", walk="Walk the hyperplane"
+# One fold for every photo, so that a component's number means one thing.
+lesson, fold, features = settings.lesson, settings.lesson.held_out, settings.features
+rows, wins, walk = controls.tabs(
+    "part", board="The board", wins="Where it wins", walk="Walk the hyperplane"
 )
-if orders.open:
-    with orders:
-        charts, (left, right) = st.columns(2, gap="medium"), st.columns([4, 3], gap="medium")
-        faces = left.container()
-        count = fold.eigenspace(PCA).size
-        with left:
-            chosen = (
-                controls.number("Component to look at", "component", 1, count, 1, width=200) - 1
-            )
-        for column, figure in zip(
-            charts, (rankings.rank_against_rank, rankings.weights), strict=True
-        ):
-            with column:
-                key = figure.__name__
-                exhibit = lesson.exhibit(figure, fold, cutoff, chosen)
-                markup.show(
-                    exhibit, key=key, on_select=partial(follow_click, key), selection_mode="points"
-                )
-        with faces:
-            markup.show(rankings.component_faces(fold, chosen), "tiles large")
+if rows.open:
+    with rows:
+        left, right = st.columns([2, 1], gap="medium")
+        with right, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            rules = rule_menus()
+        count = fold.eigenspace(Recipe(features=features)).size
+        close_up = right.container(key="close-up", gap="xsmall")
         with right:
-            markup.show(rankings.separation(fold, chosen))
-if effect.open:
-    with effect:
-        markup.side_by_side(*(lesson.exhibit(rankings.top_two, fold, m) for m in ("pca", "dpca")))
-        markup.side_by_side(
-            lesson.exhibit(rankings.class_weights, fold),
-            lesson.exhibit(rankings.accuracy_against_k, fold, settings.distance),
-        )
+            chosen = controls.number("Look at component", "component", 1, count, 1) - 1
+        with left:
+            pick = board.draw(settings, probe.image, rules, chosen)
+        with close_up:
+            faces = lesson.exhibit(component.faces, fold, chosen, rules, features)
+            markup.show(faces, "tiles fours", key="close-up faces")
+            markup.show(lesson.exhibit(component.class_scores, fold, chosen, features))
+        if pick:
+            with left, st.container(gap="xsmall", key="extra-take-away"):
+                board.take_away(settings, pick)
+if wins.open:
+    with wins:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            rules = rule_menus()
+        left, right = st.columns(2, gap="medium")
+        with right:
+            markup.show(lesson.exhibit(rankings.weight_against_separation, fold, features))
+        maps = lesson.exhibit(pixel_maps.pixel_maps, fold, rules, features, settings.cutoff)
+        markup.show(maps, "tiles eights")
+        with left, progress_bar("Testing each number of components") as progress:
+            asked = ((*rules, "wdpca"), features, settings.distance)
+            curves = partial(rankings.accuracy_against_k, lesson.task, *asked, progress=progress)
+            try:
+                markup.show(lesson.memo.get(("against k", asked), curves))
+            except FacecoreError as error:
+                st.info(markup.plain(f"Accuracy cannot be measured here. {error}"))
 if walk.open:
     with walk:
         names = sorted(set(fold.labels.tolist()))

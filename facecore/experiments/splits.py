@@ -9,7 +9,7 @@ from facecore.arrays import Indices, Mask
 from facecore.errors import FacecoreError
 from facecore.galleries.task import PERSON, SUBSET, TEST, TRAIN, VALIDATION, Task
 
-SPLITS = "first:N, odd-even, random:N, kfold:K, people:K, leave-one-out, leave-person-out"
+SPLITS = "first:N, odd-even, random:N, kfold:K, people:K, leave-one-out, leave-person-out, held-out"
 OWN_SPLITS = {  # and why a set may lack each
     "given": "The set came with no training and test parts that share a class.",
     "validation": "The set came with no validation part beside its training and test parts.",
@@ -54,7 +54,7 @@ def make_splits(task: Task, split: str, *, seed: int = 0) -> list[Split]:
         train, test = offered[name]
         return [(task.trainable(train, test), test)]
     parsed = re.fullmatch(
-        r"(first|random|kfold|people):(\d{1,6})|(odd-even|leave-one-out|leave-person-out)",
+        r"(first|random|kfold|people):(\d{1,6})|(odd-even|leave-one-out|leave-person-out|held-out)",
         name,
     )
     if not parsed:
@@ -80,6 +80,8 @@ def _test_masks(task: Task, kind: str, number: int, random: np.random.Generator)
         return [place_in_class(task, natural) >= number]
     if kind == "odd-even":
         return [place_in_class(task, natural) % 2 == 1]
+    if kind == "held-out":
+        return [np.isin(natural, teaching_split(task)[1])]
     if kind == "random":
         return [place_in_class(task, random.permutation(natural)) >= number for _ in range(REPEATS)]
     if kind == "leave-one-out":

@@ -10,7 +10,7 @@ from facecore.subspace.ranking import RankedComponents
 from facecore.training.fold import Fold
 
 Rules = tuple[Choice, ...]  # names in `catalogue.RULES`, or the user's own functions
-USUAL: Rules = ("all", "dpca")
+USUAL = ("all", "dpca")
 WEIGHED_BY = {"all": "Eigenvalue", "dpca": "SVM weight", "dpca-lda": "LDA weight"}
 BETWEEN = (
     r"Share between classes $= \sum_c n_c (\bar y_c - \bar y)^2 \,/\, \sum_i (y_i - \bar y)^2$"

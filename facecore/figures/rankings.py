@@ -1,45 +1,38 @@
-"""Figures of DPCA: how the SVM's ranking of components differs from the eigenvalues'."""
-
-from dataclasses import replace
+"""Figures of DPCA: what its weights are, and where ranking by them wins."""
 
 import numpy as np
 import plotly.graph_objects as go
 
-from facecore.arrays import Floats, Indices
+from facecore.arrays import Progress
 from facecore.catalogue import Choice
-from facecore.experiments.curves import counts_up_to
+from facecore.errors import DeclinedError
+from facecore.experiments.evaluate import compare
+from facecore.experiments.picking import commonest_share
+from facecore.experiments.scores import Result, paired_test
+from facecore.experiments.splits import default_split, make_splits
 from facecore.figures import charts
-from facecore.figures.charts import BLUE, GREEN, GREY, ORANGE, chart, mark, plain
-from facecore.figures.exhibit import Exhibit, Tile, grey, signed
-from facecore.figures.pictures import PCA, eigenfaces
-from facecore.galleries.framing import spread
-from facecore.recipe import PRESETS
-from facecore.subspace.base import class_means
-from facecore.subspace.ranking import RankedComponents
+from facecore.figures.charts import GREY, ORANGE, chart, mark
+from facecore.figures.exhibit import Exhibit
+from facecore.figures.orders import (
+    BETWEEN,
+    USUAL,
+    WEIGHT,
+    Rules,
+    between_shares,
+    ranked,
+    rule_title,
+)
+from facecore.galleries.task import Task
+from facecore.imaging.describe import Describe
+from facecore.recipe import PRESETS, Recipe
 from facecore.training.fold import Fold
+from facecore.words import counted
 
-WEIGHT = (
-    r"$w_k = \frac{1}{C}\sum_c \beta_{ck}^2$, where $\beta_c$ is class $c$'s linear SVM "
-    "(against the rest) on standardised scores."
-)
-BETWEEN = (
-    r"Share between classes $= \sum_c n_c (\bar y_c - \bar y)^2 \,/\, \sum_i (y_i - \bar y)^2$"
-)
+COUNTS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000)
+FEW = 3
 
 
-def _selector(fold: Fold, method: str, cutoff: float = 0.9) -> RankedComponents:
-    return fold.selector(replace(PRESETS[method], cutoff=cutoff))
-
-
-def _between_share(fold: Fold, components: Indices) -> float:
-    scores: Floats = fold.eigenspace(PCA).train[:, components]
-    classes = np.unique(fold.labels, return_inverse=True)[1]
-    return float(np.mean(class_means(scores, classes)[classes].var(axis=0) / scores.var(axis=0)))
-
-
-def weights(
-    fold: Fold, cutoff: float, chosen: int | None = None, features: Choice = "pixels"
-) -> Exhibit:
+def weights(fold: Fold, cutoff: float, features: Choice = "pixels") -> Exhibit:
     dpca = fold.selector(PRESETS["dpca"].tuned(cutoff=cutoff, features=features))
     ranking, kept = dpca.ranking_, len(dpca.selected_)
     places = np.arange(len(ranking))
@@ -48,151 +41,152 @@ def weights(
         y=dpca.weights_[ranking] / (dpca.weights_.sum() or 1),
         customdata=(ranking + 1).tolist(),
         marker={"color": np.where(places < kept, ORANGE, GREY).tolist(), "line": {"width": 0}},
-        unselected={"marker": {"opacity": 1}},
         hovertemplate="Rank %{x}: component %{customdata}, %{y:.2%}<extra></extra>",
     )
     figure = chart([bars], "SVM rank", "Share of weight", bargap=0, yaxis={"tickformat": ".1%"})
-    marks = [(kept + 0.5, f"{cutoff:.0%} at {kept}", GREY)]
-    if chosen is not None:
-        marks.append((int(np.argsort(ranking)[chosen]) + 1, f"No. {chosen + 1}", GREEN))
     return Exhibit(
         "SVM weight ranking",
         f"DPCA sorts components by how much the SVMs rely on them. No. {ranking[0] + 1} leads, "
         f"and {kept} of {len(ranking):,} pass {cutoff:.0%} of the weight.",
         WEIGHT,
-        mark(figure, *marks),
+        mark(figure, (kept + 0.5, f"{cutoff:.0%} at {kept}", GREY)),
     )
 
 
-def rank_against_rank(fold: Fold, cutoff: float, chosen: int) -> Exhibit:
-    dpca, pca = _selector(fold, "dpca", cutoff), _selector(fold, "pca90", cutoff)
-    numbers, place = np.arange(len(dpca.ranking_)), np.argsort(dpca.ranking_)
-    by_svm, by_energy = np.isin(numbers, dpca.selected_), np.isin(numbers, pca.selected_)
-    groups = {
-        "Kept by both": (by_svm & by_energy, GREY, "circle"),
-        "Promoted": (by_svm & ~by_energy, ORANGE, "diamond"),
-        "Dropped": (~by_svm & by_energy, BLUE, "square"),
-        "Neither": (~by_svm & ~by_energy, GREY, "circle-open"),
-        f"No. {chosen + 1}": (numbers == chosen, GREEN, "star"),
-    }
-    traces = [
-        go.Scatter(
-            x=(numbers[inside] + 1).tolist(),
-            y=(place[inside] + 1).tolist(),
-            customdata=(numbers[inside] + 1).tolist(),
-            name=name,
-            mode="markers",
-            marker={"color": colour, "symbol": symbol, "size": 18 if symbol == "star" else 7},
-            unselected={"marker": {"opacity": 1}},
-            hovertemplate="Component %{x}, SVM rank %{y}<extra></extra>",
+def weight_against_separation(fold: Fold, features: Choice = "pixels") -> Exhibit:
+    """Each component's SVM weight, against the share of its variance between classes."""
+    svm, shares = ranked(fold, "dpca", features), between_shares(fold, features)
+    weight = svm.weights_ / (svm.weights_.sum() or 1)
+    sizes = np.unique(fold.labels, return_counts=True)[1]
+    named = np.isin(np.arange(len(shares)), [0, *svm.ranking_[:2]])
+    if sizes.max() == 1:
+        notice = "With one photo a class, all variance is between classes: every weight is equal."
+    elif np.allclose(weight, shares / (shares.sum() or 1), rtol=1e-4, atol=1e-9):
+        notice = (
+            "Every component lies on one line: its SVM weight is proportional to the share of its "
+            "variance that lies between classes. How large that variance is does not count."
         )
-        for name, (inside, colour, symbol) in groups.items()
-    ]
-    return Exhibit(
-        "Eigenvalue rank against SVM rank",
-        f"DPCA promotes {groups['Promoted'][0].sum()} components that {cutoff:.0%} PCA discards, "
-        f"and drops {groups['Dropped'][0].sum()} that it keeps. Click any point or bar.",
-        WEIGHT,
-        chart(traces, "Eigenvalue rank", "SVM rank"),
+    else:
+        cause = (
+            "classes differ in size, and the SVMs favour the larger"
+            if len(shares) == len(fold.train) - 1
+            else "the photos span too few directions for the SVM's closed form"
+        )
+        notice = (
+            "The weight follows the share of a component's variance that lies between classes. "
+            f"Here it is not exactly proportional, because {cause}."
+        )
+    line = go.Scatter(
+        x=[0, shares.max()],
+        y=[0, shares.max() / (shares.sum() or 1)],
+        name="Proportional",
+        mode="lines",
+        line={"color": GREY, "width": 1},
+        hoverinfo="skip",
     )
-
-
-def component_faces(fold: Fold, chosen: int) -> Exhibit:
-    pca, shape = eigenfaces(fold), fold.task.shape
-    axis, deviation = pca.components_[chosen], np.sqrt(pca.explained_variance_[chosen])
-    place = np.argsort(_selector(fold, "dpca").ranking_)[chosen] + 1
-    pushed = [
-        Tile(grey(pca.mean_ + n * deviation * axis, shape), f"{n:+g}σ" if n else "Mean")
-        for n in (-3, -1.5, 0, 1.5, 3)
-    ]
-    return Exhibit(
-        f"Component {chosen + 1}",
-        f"It holds {pca.explained_variance_ratio_[chosen]:.1%} of the variance and has SVM rank "
-        f"{place}. Here the mean face is pushed along it, three deviations (σ) each way.",
-        r"$\mu + t \sqrt{\lambda_k}\, u_k$ for $t$ from $-3$ to $3$",
-        tiles=[Tile(signed(axis, shape), "Eigenface"), *pushed],
-    )
-
-
-def separation(fold: Fold, chosen: int) -> Exhibit:
-    scores = fold.eigenspace(PCA).train[:, chosen]
-    names, classes = np.unique(fold.labels, return_inverse=True)
-    order = np.argsort(class_means(scores[:, None], classes)[:, 0])
-    shown = spread(len(scores), 1500)
-    jitter = np.random.default_rng(0).uniform(-0.2, 0.2, len(shown))
     points = go.Scatter(
-        x=np.argsort(order)[classes[shown]] + jitter,
-        y=scores[shown],
-        text=[plain(label) for label in fold.labels[shown]],
-        hoverinfo="text",
-        mode="markers",
-        marker={"color": BLUE, "size": 6, "opacity": 0.7},
+        x=shares,
+        y=weight,
+        name="Components",
+        text=[f"No. {k + 1}" * int(shown) for k, shown in enumerate(named)],
+        textposition="top center",
+        cliponaxis=False,
+        customdata=np.arange(len(shares)) + 1,
+        mode="markers+text",
+        marker={"color": ORANGE, "symbol": "diamond", "size": 8, "opacity": 0.75},
+        hovertemplate="No. %{customdata}: %{x:.1%} between, weight %{y:.2%}<extra></extra>",
     )
+    percent = {"tickformat": "~%"}
+    layout = {"xaxis": percent, "yaxis": percent, "showlegend": False}
     return Exhibit(
-        "How it separates the classes",
-        f"{_between_share(fold, np.array([chosen])):.0%} of this component's variance lies between "
-        "classes. The rest is variation within them.",
-        BETWEEN,
-        chart([points], "Class, by mean score", "Score", xaxis=charts.named_ticks(names[order])),
+        "What the SVM weight is",
+        notice,
+        rf"{WEIGHT} In closed form $\beta_{{ck}} = 2 n_c \bar z_{{ck}} / (N - 1)$, so $w_k "
+        r"\propto \sum_c n_c^2 \bar z_{ck}^2$. For two classes, or classes of one size, that is "
+        f"proportional to the share between classes.\n\n{BETWEEN}",
+        chart([line, points], "Variance between classes", "Share of weight", **layout),
     )
 
 
-def class_weights(fold: Fold, most: int = 40) -> Exhibit:
-    dpca, names = _selector(fold, "dpca"), np.unique(fold.labels)[:100]
-    top = dpca.ranking_[:most]
-    squares = dpca.coef_[: len(names), top] ** 2
-    row, column = np.unravel_index(squares.argmax(), squares.shape)
-    cells = go.Heatmap(
-        z=squares,
-        text=[[f"{plain(name)}, component {k + 1}" for k in top] for name in names],
-        hoverinfo="text+z",
-        colorscale=charts.BLUES,
-        colorbar={"thickness": 10},
+def accuracy_by_count(
+    task: Task, rules: Rules, recipe: Recipe, split: str, progress: Progress | None = None
+) -> dict[str, dict[int, Result]]:
+    """Each rule's results with its first 1, 2, 3, 5... components, all on the same splits."""
+    width = Describe(recipe.light, recipe.features).fit_transform(task.images[:1]).shape[1]
+    most = min(width, *(len(train) - 1 for train, _ in make_splits(task, split)))
+    counts = [*(k for k in COUNTS if k < most), max(most, 1)]
+    cells = [(rule, k) for rule in rules for k in counts]
+    recipes = [recipe.tuned(selection=rule, components=k) for rule, k in cells]
+    curves: dict[str, dict[int, Result]] = {}
+    for (rule, k), result in zip(cells, compare(task, recipes, split, progress), strict=True):
+        if isinstance(result, DeclinedError):
+            raise result
+        curves.setdefault(rule_title(rule), {})[k] = result
+    return curves
+
+
+def accuracy_against_k(
+    task: Task,
+    rules: Rules = USUAL,
+    features: Choice = "pixels",
+    distance: Choice = "euclidean",
+    split: str | None = None,
+    progress: Progress | None = None,
+) -> Exhibit:
+    """The first two rules have their intervals by person, and are the ones that are judged."""
+    split, recipe = split or default_split(task), Recipe(features=features, distance=distance)
+    results = accuracy_by_count(task, tuple(dict.fromkeys(rules)), recipe, split, progress)
+    curves = {t: (list(by), [r.accuracy for r in by.values()]) for t, by in results.items()}
+    figure = charts.accuracy_lines(curves, "Components kept (log scale)", xaxis=charts.LOG_COUNTS)
+    judged = list(dict.fromkeys(map(rule_title, rules[:2])))
+    for title, line in zip(judged, figure.data, strict=False):
+        figure.add_trace(_band(title, results[title], line.line.color))
+    one = results[judged[0]][1]
+    guess = commonest_share(task.labels[one.tested])
+    figure.add_shape(
+        type="line", x0=0, x1=1, xref="paper", y0=guess, y1=guess, line={"color": GREY, "width": 1}
     )
-    ticks = {"xaxis": charts.named_ticks(top + 1, 20), "yaxis": charts.named_ticks(names, 10)}
-    notice = f"Each class has its own SVM. The strongest reliance is of {names[row]} on"
-    if len(names) == 2:
-        notice = "With two classes the SVMs mirror each other, so the rows match. Both rely most on"
+    place = {"x": 1, "xref": "paper", "y": guess, "xanchor": "right", "yanchor": "top"}
+    place["yanchor"] = "bottom" if guess < 0.15 else "top"
+    figure.add_annotation(text="always the commonest class", showarrow=False, **place)
+    counts = list(results[judged[0]])
+    sizes = dict.fromkeys([min(FEW, counts[-1]), counts[-1]])
+    notice = " ".join(_standing(k, {t: results[t][k] for t in judged}) for k in sizes)
     return Exhibit(
-        "Weights per class",
-        f"{notice} component {top[column] + 1}.",
-        r"Each cell is $\beta_{ck}^2$. " + WEIGHT,
-        chart([cells], "Component, in SVM order", "Class", **ticks),
-    )
-
-
-def top_two(fold: Fold, method: str) -> Exhibit:
-    top = np.resize(_selector(fold, method).ranking_, 2)
-    shown = spread(len(fold.train), 1500)
-    points = fold.eigenspace(PCA).train[:, top][shown]
-    return Exhibit(
-        f"Top two by {'SVM weight' if method == 'dpca' else 'eigenvalue'}",
-        f"On components {top[0] + 1} and {top[1] + 1}, {_between_share(fold, top):.0%} of the "
-        "variance lies between classes. More means tidier clusters.",
-        BETWEEN,
-        chart(
-            charts.class_points(points, fold.labels[shown]), *(f"Component {k + 1}" for k in top)
-        ),
-    )
-
-
-def accuracy_against_k(fold: Fold, distance: str) -> Exhibit:
-    title, formula = (
         "Accuracy against components kept",
-        "Nearest neighbour on the first $k$ of each.",
+        notice,
+        f"Nearest neighbour on the first $k$ of each order, over {counted(one.n_test, 'test')} of "
+        f"the split `{split}`. Each split ranks on its own training photos. Bands are 95% "
+        "intervals by person. Weighted DPCA, this project's extension, also scales each "
+        r"standardised score by $\sqrt{w_k}$.",
+        figure,
     )
-    if not len(fold.test):
-        return Exhibit(title, "No photo is held out. Add a second photo of each class.", formula)
-    counts, curves = counts_up_to(fold.eigenspace(PCA).size, 16), {}
-    for name, method in (("Eigenvalue order", "pca"), ("DPCA order", "dpca")):
-        recipes = (replace(PRESETS[method], distance=distance, components=k) for k in counts)
-        curves[name] = (counts, [fold.correct(recipe, keep=False).mean() for recipe in recipes])
-    lead = np.subtract(curves["DPCA order"][1], curves["Eigenvalue order"][1])
-    return Exhibit(
-        title,
-        f"On {len(fold.test)} held-out photos, DPCA order is ahead at {np.sum(lead > 0)} of these "
-        f"{len(counts)} sizes and behind at {np.sum(lead < 0)}. One photo is "
-        f"{100 / len(fold.test):.1f} points.",
-        formula,
-        charts.accuracy_lines(curves, "Components kept (log scale)", xaxis=charts.LOG_COUNTS),
+
+
+def _band(title: str, results: dict[int, Result], colour: str) -> go.Scatter:
+    low, high = zip(*(result.interval for result in results.values()), strict=True)
+    red, green, blue = bytes.fromhex(colour[1:])
+    return go.Scatter(
+        x=[*results, *reversed(results)],
+        y=[*low, *reversed(high)],
+        name=f"{charts.plain(title)}, 95% interval",
+        mode="none",
+        fill="toself",
+        fillcolor=f"rgba({red},{green},{blue},0.15)",
+        showlegend=False,
+        hoverinfo="skip",
+    )
+
+
+def _standing(count: int, results: dict[str, Result]) -> str:
+    (behind, worse), (ahead, better) = (
+        sorted(results.items(), key=lambda item: item[1].accuracy)[end] for end in (0, -1)
+    )
+    start = f"With {counted(count, 'component')}"
+    if better.accuracy == worse.accuracy:
+        return f"{start} {'they tie at' if len(results) > 1 else 'it scores'} {worse.accuracy:.1%}."
+    chance = "more than chance" if paired_test(better, worse)[2] < 0.05 else "which may be chance"
+    return (
+        f"{start}, {ahead} leads {behind} by {better.accuracy:.1%} to {worse.accuracy:.1%}, "
+        f"{chance}."
     )

@@ -1,17 +1,14 @@
-"""What the face mixer and the map of face space are drawn from."""
+"""What the face mixer is drawn from."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from facecore.arrays import Floats, Indices, Pixels, Shape
+from facecore.arrays import Floats, Pixels, Shape
 from facecore.figures import pictures
-from facecore.figures.exhibit import Exhibit, Tile, fitted, grey
+from facecore.figures.exhibit import Exhibit, Tile, grey
 from facecore.figures.saving import Savable
-from facecore.galleries.framing import spread
 from facecore.training.fold import Fold
-
-MOST_MAPPED = 800
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,37 +44,4 @@ def mixer(fold: Fold, image: Pixels | None, count: int = 12) -> Mixer:
     start = pca.transform(base[None])[0, :count] / deviations
     return Mixer(
         exhibit, base, pca.components_[:count] * deviations[:, None], start, fold.task.shape
-    )
-
-
-@dataclass(frozen=True, eq=False)
-class FaceMap:
-    """Training faces, then the probe."""
-
-    exhibit: Exhibit
-    points: Floats
-    labels: list[str]
-    thumbnails: Pixels
-    neighbours: list[int]
-
-
-def face_map(
-    fold: Fold, image: Pixels, components: list[int], nearest: Indices, name: str
-) -> FaceMap:
-    near = np.flatnonzero(np.isin(fold.train, nearest))
-    shown = np.union1d(spread(len(fold.train), MOST_MAPPED), near)
-    scores = fold.eigenspace(pictures.PCA).train[:, components][shown]
-    share = pictures.eigenfaces(fold).explained_variance_ratio_[list(set(components))].sum()
-    exhibit = Exhibit(
-        "Map of the gallery",
-        f"{len(shown):,} training faces, each placed at its scores. These axes show {share:.0%} of "
-        f"the variance, so the faces that {name} finds nearest need not look nearest here.",
-        r"A face's place on axis $k$ is $y_k = u_k^\top (x - \mu)$.",
-    )
-    return FaceMap(
-        exhibit,
-        np.vstack([scores, pictures.scores_of(fold, image)[components]]),
-        [*fold.labels[shown].tolist(), "Probe"],
-        np.array([fitted(face, 40) for face in (*fold.task.images[fold.train[shown]], image)]),
-        np.searchsorted(shown, near).tolist(),
     )

@@ -9,9 +9,11 @@ import numpy as np
 import streamlit as st
 
 from facecore.arrays import Floats, Pixels
+from facecore.figures.charts import COLOURS
 from facecore.figures.exhibit import data_uri, montage, signed
 from facecore.figures.flipbook import Flipbook
-from facecore.figures.spaces import FaceMap, Mixer
+from facecore.figures.maps import FaceMap
+from facecore.figures.spaces import Mixer
 from facecore.imaging.crop import Face
 from facecore.ui import links, markup
 
@@ -77,17 +79,26 @@ def mixer(mix: Mixer) -> None:
     )
 
 
-def face_map(drawn: FaceMap, components: list[int]) -> None:
-    markup.show(drawn.exhibit)
-    _draw(
-        "map",
-        "camera",
-        points=drawn.points.round(2).tolist(),
-        labels=drawn.labels,
-        neighbours=drawn.neighbours,
-        axes=[f"Component {k + 1}" for k in components],
-        sheet=_sheet(drawn.thumbnails),
-    )
+def face_map(drawn: FaceMap, *, height: int | None = None, brief: bool = False) -> None:
+    """`brief` leaves out the sentence and the controls."""
+    markup.show(drawn.exhibit, still=drawn.still, brief=brief)
+    links.numbers("camera", [(1, 6), (-180, 180), (-90, 90)])
+    views = [
+        {
+            "title": f"By {view.title}",
+            "axes": [f"No. {k + 1}" for k in view.components],
+            "points": (view.points / np.abs(view.points).max()).round(5).tolist(),
+        }
+        for view in drawn.views
+    ]
+    data: dict[str, Any] = {
+        "key": "camera",
+        "views": views,
+        "labels": drawn.labels,
+        "palette": COLOURS,
+    }
+    data |= {"neighbours": drawn.neighbours, "sheet": _sheet(drawn.thumbnails)}
+    component("map", "map.css")(key="piece-camera", data=data | {"height": height, "brief": brief})
 
 
 def cropper(uri: str, shape: tuple[int, ...], start: Face, key: str) -> Face | None:

@@ -1,0 +1,18 @@
+"""The two rules that a page sets against each other."""
+
+import streamlit as st
+
+from facecore.figures.orders import USUAL, rule_titles
+from facecore.ui import controls
+
+
+def rule_menus() -> tuple[str, str]:
+    """Draw them in a horizontal container."""
+
+    def menu(label: str, key: str, default: str) -> str:
+        titles = rule_titles()
+        return controls.select(label, titles, key, default, width=122, label_visibility="collapsed")
+
+    first = menu("First rule", "rule", USUAL[0])
+    st.markdown("against", width="content")
+    return first, menu("Second rule", "against", USUAL[1])
