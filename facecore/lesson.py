@@ -5,17 +5,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from facecore.arrays import Indices
-from facecore.experiments.splits import place_in_class, teaching_split
+from facecore.experiments.splits import MOST_FITTED_TWICE, place_in_class, teaching_split
 from facecore.experiments.uncertainty import interval_by_person
-from facecore.galleries.task import PERSON, Task
+from facecore.galleries.task import Task
 from facecore.memo import Memo
 from facecore.recipe import Recipe
 from facecore.training.fold import Fold
 
 T = TypeVar("T")
-# A larger gallery is fitted once, for samples and visitors alike, with few photos set aside.
-MOST_FITTED_TWICE, FEW_SAMPLES = 1500, 150
 
 
 class Lesson:
@@ -23,12 +20,8 @@ class Lesson:
 
     def __init__(self, task: Task) -> None:
         self.task = task
-        train, test = teaching_split(task)
-        if len(task) > MOST_FITTED_TWICE:
-            test = _most_spare(task, test)
-            self.held_out = self.whole = Fold(task, np.setdiff1d(np.arange(len(task)), test), test)
-        else:
-            self.held_out, self.whole = Fold(task, train, test), Fold(task)
+        self.held_out = Fold(task, *teaching_split(task))
+        self.whole = self.held_out if len(task) > MOST_FITTED_TWICE else Fold(task)
         self.memo = Memo()
         test = self.held_out.test[task.found[self.held_out.test]]
         # Take the classes in turn, so that the next sample is a different one.
@@ -50,13 +43,3 @@ class Lesson:
             return float(correct.mean()), *interval_by_person(correct, people)
 
         return self.memo.get(("accuracy", recipe), measure) if len(self.held_out.test) else None
-
-
-def _most_spare(task: Task, test: Indices) -> Indices:
-    """The few of `test` that training misses least: whole people, or photos of large classes."""
-    if task.label != PERSON and any(task.people):
-        people, counts = np.unique(task.groups[test], return_counts=True)
-        enough = np.searchsorted(np.cumsum(counts), FEW_SAMPLES) + 1
-        return test[np.isin(task.groups[test], people[:enough])]
-    photos_before = place_in_class(task, np.arange(len(task)))[test]
-    return np.sort(test[np.argsort(-photos_before, kind="stable")[:FEW_SAMPLES]])

@@ -6,32 +6,36 @@ import streamlit as st
 
 from facecore.errors import FacecoreError
 from facecore.figures import component, hyperplane, pixel_maps, rankings
+from facecore.figures.orders import ranked
 from facecore.galleries.task import PERSON
 from facecore.paths import ASSETS
-from facecore.recipe import Recipe
 from facecore.ui import board, controls, hands_on, markup
 from facecore.ui.probe import header
-from facecore.ui.progress import progress_bar
 from facecore.ui.rule_menus import rule_menus
 from facecore.ui.settings import current
+from facecore.work import report
 
 settings = current()
 st.html(ASSETS / "rankings.css")
 probe = header("Rankings", settings)
 # One fold for every photo, so that a component's number means one thing.
 lesson, fold, features = settings.lesson, settings.lesson.held_out, settings.features
+menus = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="rules")
 rows, wins, walk = controls.tabs(
     "part", board="The board", wins="Where it wins", walk="Walk the hyperplane"
 )
+if not walk.open:
+    with menus:
+        rules = rule_menus()
 if rows.open:
     with rows:
         left, right = st.columns([2, 1], gap="medium")
-        with right, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            rules = rule_menus()
-        count = fold.eigenspace(Recipe(features=features)).size
+        order = ranked(fold, rules[1], features).ranking_.tolist()
         close_up = right.container(key="close-up", gap="xsmall")
         with right:
-            chosen = controls.number("Look at component", "component", 1, count, 1) - 1
+            chosen = (
+                controls.number("Look at component", "component", 1, len(order), order[0] + 1) - 1
+            )
         with left:
             pick = board.draw(settings, probe.image, rules, chosen)
         with close_up:
@@ -43,18 +47,16 @@ if rows.open:
                 board.take_away(settings, pick)
 if wins.open:
     with wins:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            rules = rule_menus()
         left, right = st.columns(2, gap="medium")
         with right:
             markup.show(lesson.exhibit(rankings.weight_against_separation, fold, features))
         maps = lesson.exhibit(pixel_maps.pixel_maps, fold, rules, features, settings.cutoff)
         markup.show(maps, "tiles eights")
-        with left, progress_bar("Testing each number of components") as progress:
+        with left:
             asked = ((*rules, "wdpca"), features, settings.distance)
-            curves = partial(rankings.accuracy_against_k, lesson.task, *asked, progress=progress)
+            curves = partial(rankings.accuracy_against_k, lesson.task, *asked, progress=report)
             try:
-                markup.show(lesson.memo.get(("against k", asked), curves))
+                markup.show(lesson.memo.get(("against k", asked), curves, "Testing each count"))
             except FacecoreError as error:
                 st.info(markup.plain(f"Accuracy cannot be measured here. {error}"))
 if walk.open:

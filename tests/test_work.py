@@ -94,7 +94,8 @@ def test_a_model_is_counted_once_with_what_it_shares(people):
 @pytest.mark.parametrize("label", ["person", "glasses"])
 def test_a_large_gallery_is_fitted_once_and_keeps_its_small_classes_whole(orl, monkeypatch, label):
     monkeypatch.setattr("facecore.lesson.MOST_FITTED_TWICE", 100)
-    monkeypatch.setattr("facecore.lesson.FEW_SAMPLES", 20)
+    monkeypatch.setattr("facecore.experiments.splits.MOST_FITTED_TWICE", 100)
+    monkeypatch.setattr("facecore.experiments.splits.FEW_SAMPLES", 20)
     task = orl.add(list(255 - orl.images[:3]), {"person": "new"}).task(label)
     lesson = Lesson(task)
     assert lesson.whole is lesson.held_out

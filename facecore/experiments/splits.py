@@ -16,6 +16,8 @@ OWN_SPLITS = {  # and why a set may lack each
     "subsets": "The set has no numbered subsets, as Extended Yale B has.",
 }
 REPEATS = 20
+# A larger gallery is fitted once, for samples and visitors alike, with few photos set aside.
+MOST_FITTED_TWICE, FEW_SAMPLES = 1500, 150
 Split = tuple[Indices, Indices]  # training and test positions
 
 
@@ -127,7 +129,19 @@ def teaching_split(task: Task) -> Split:
             more = test | (task.groups == person)
             if set(task.labels[~more]) == set(task.labels):  # no class may vanish from training
                 test = more
+    if len(task) > MOST_FITTED_TWICE:
+        test = np.isin(np.arange(len(task)), _most_spare(task, np.flatnonzero(test)))
     train = task.trainable(np.flatnonzero(~test), np.flatnonzero(test))
     if len(set(task.labels[train])) < 2:
         return np.flatnonzero(task.found), np.empty(0, np.intp)
     return train, np.flatnonzero(test)
+
+
+def _most_spare(task: Task, test: Indices) -> Indices:
+    """The few of `test` that training misses least: whole people, or photos of large classes."""
+    if task.label != PERSON and any(task.people):
+        people, counts = np.unique(task.groups[test], return_counts=True)
+        enough = np.searchsorted(np.cumsum(counts), FEW_SAMPLES) + 1
+        return test[np.isin(task.groups[test], people[:enough])]
+    photos_before = place_in_class(task, np.arange(len(task)))[test]
+    return np.sort(test[np.argsort(-photos_before, kind="stable")[:FEW_SAMPLES]])

@@ -38,7 +38,7 @@ def what_moved(fold: Fold, rules: Rules = USUAL, features: Choice = "pixels") ->
     elif np.array_equal(before, after):
         notice = f"{first} and {second} put all {len(before):,} components in the same order."
     else:
-        notice = f"For {fold.task.title}, {second} {_moves(before, after)}."
+        notice = f"For {fold.task.label}, {second} {_moves(before, after)}."
     return Exhibit(f"{first} against {second}", notice, WEIGHT)
 
 

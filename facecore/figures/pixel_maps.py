@@ -44,17 +44,19 @@ def pixel_maps(
     tiles = []
     for rule in rules:
         own = Recipe(features=features, selection=rule).tuned(cutoff=cutoff)
-        for count in (1, 3, 10, None):
-            recipe = own.tuned(components=count)
-            with suppress(DeclinedError if count is None else ()):  # a rule may have no cut
-                kept = len(fold.selector(recipe).selected_)
-                detail = f"first {kept:,}" if count else f"keeps {kept:,}"
-                tiles.append(Tile(pixel_map(fold, recipe), rule_title(rule), detail))
+        tiles += [_tile(fold, own.tuned(components=count), "first") for count in (1, 3, 10)]
+        with suppress(DeclinedError):  # a rule with negative weights has no cut
+            tiles.append(_tile(fold, own, "its cut:"))
     return Exhibit(
         "Which pixels the kept components weigh",
-        "Bright places count most in the distance between two faces. With a few components each "
-        "rule looks somewhere else; with many, both look nearly everywhere.",
+        "Bright places count most in the distance between two faces. The fewer the components, "
+        "the more it matters which.",
         r"Pixel $p$ weighs $\sum_{k\ \mathrm{kept}} u_{kp}^2$. Each map has its own scale.",
         tiles=tiles,
         columns=4,
     )
+
+
+def _tile(fold: Fold, recipe: Recipe, kind: str) -> Tile:
+    kept = len(fold.selector(recipe).selected_)
+    return Tile(pixel_map(fold, recipe), rule_title(recipe.selection), f"{kind} {kept:,}")

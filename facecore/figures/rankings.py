@@ -58,7 +58,8 @@ def weight_against_separation(fold: Fold, features: Choice = "pixels") -> Exhibi
     svm, shares = ranked(fold, "dpca", features), between_shares(fold, features)
     weight = svm.weights_ / (svm.weights_.sum() or 1)
     sizes = np.unique(fold.labels, return_counts=True)[1]
-    named = np.isin(np.arange(len(shares)), [0, *svm.ranking_[:2]])
+    apart = shares[0] < 0.8 * shares.max()  # or their labels would overlap
+    named = np.isin(np.arange(len(shares)), [svm.ranking_[0], *[0] * int(apart)])
     if sizes.max() == 1:
         notice = "With one photo a class, all variance is between classes: every weight is equal."
     elif np.allclose(weight, shares / (shares.sum() or 1), rtol=1e-4, atol=1e-9):
@@ -146,7 +147,7 @@ def accuracy_against_k(
     figure.add_shape(
         type="line", x0=0, x1=1, xref="paper", y0=guess, y1=guess, line={"color": GREY, "width": 1}
     )
-    place = {"x": 1, "xref": "paper", "y": guess, "xanchor": "right", "yanchor": "top"}
+    place = {"x": 1, "xref": "paper", "y": guess, "xanchor": "right"}
     place["yanchor"] = "bottom" if guess < 0.15 else "top"
     figure.add_annotation(text="always the commonest class", showarrow=False, **place)
     counts = list(results[judged[0]])

@@ -11,7 +11,7 @@ def rule_menus() -> tuple[str, str]:
 
     def menu(label: str, key: str, default: str) -> str:
         titles = rule_titles()
-        return controls.select(label, titles, key, default, width=122, label_visibility="collapsed")
+        return controls.select(label, titles, key, default, width=130, label_visibility="collapsed")
 
     first = menu("First rule", "rule", USUAL[0])
     st.markdown("against", width="content")
