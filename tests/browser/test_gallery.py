@@ -74,8 +74,10 @@ def test_names_are_shown_as_typed(arrive, frames):
     visitor.sees("10 photos as ![z](y).")
     visitor.click("Undo").go("Recognise").hears("_ann_")
     visitor.sees("**who**")
-    visitor.go("Rankings").click("What they change", "tab")
-    expect(visitor.page.locator(".legend").first.locator(".legendtext")).to_have_text(list(NAMES))
+    expect(visitor.go("Face space").page.locator(".swatch")).to_have_text(list(NAMES))
+    visitor.go("Rankings").sees("For **who**, SVM weight")
+    expect(visitor.page.locator(".ytick")).to_have_count(len(NAMES))
+    assert set(visitor.page.locator(".ytick").all_text_contents()) == set(NAMES)
     assert "who" not in visitor.page.url
 
 

@@ -9,6 +9,7 @@ from facecore import DPCA, Eigenfaces, recognise
 from facecore.figures.worked import TINY_IMAGES, TWO_CLASSES, worked_lda, worked_pca
 from facecore.imaging.features import zigzag
 from facecore.lesson import Lesson
+from tests.browser.driver import PHONE
 
 
 class Sample:
@@ -129,12 +130,28 @@ def test_the_map_draws_the_probe_at_its_scores(arrive, sample, link, across):
         slide(visitor, "Turn", 90)
         slide(visitor, "Tip", 0)
     slide(visitor, "Zoom", 2)
-    scores = sample.pca.transform(np.vstack([sample.rows, sample.row]))[:, [across, 1]]
-    box = visitor.page.locator("canvas.map").bounding_box()
+    leaders = DPCA().fit(sample.rows, sample.fold.labels).ranking_[[across, 1]]
+    scores = sample.pca.transform(np.vstack([sample.rows, sample.row]))[:, leaders]
+    box = visitor.page.locator("canvas.map").last.bounding_box()
     offset = scores[-1] / np.abs(scores).max(axis=0) * [1, -1] * 2 * (0.4 if link else 0.44)
     assert visitor.page.evaluate("window.last") == pytest.approx(
         (0.5 + offset) * [box["width"], box["height"]], abs=1
     )
+
+
+def test_a_tap_on_the_map_singles_out_that_face_s_class(arrive, sample):
+    visitor = arrive(size=PHONE).open("face_space?sample=1")
+    canvas = visitor.page.locator("canvas.map").first
+    scores = sample.pca.transform(np.vstack([sample.rows, sample.row]))[:, :2]
+    box = canvas.bounding_box()
+    places = (0.5 + scores / np.abs(scores).max(axis=0) * [0.44, -0.44]) * [
+        box["width"],
+        box["height"],
+    ]
+    for face in (scores[:-1, 0].argmin(), scores[:-1, 1].argmax()):
+        canvas.tap(position=dict(zip("xy", places[face].tolist(), strict=True)))
+        menu = visitor.page.get_by_role("combobox", name="Class to single out")
+        expect(menu).to_have_value(sample.fold.labels[face])
 
 
 def test_why_this_match(arrive, sample):
@@ -167,23 +184,3 @@ def test_by_hand(arrive):
     points[0, 0, 1] = 9
     cells = visitor.page.get_by_role("region", name="LDA axis").locator("td")
     expect(cells).to_have_text([f"{w:.4f}" for w in worked_lda(points).axes["LDA"]])
-
-
-def click_point(visitor, point):
-    point.scroll_into_view_if_needed()
-    box = point.bounding_box()
-    visitor.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    visitor.page.wait_for_timeout(200)
-    visitor.page.mouse.down()
-    visitor.page.mouse.up()
-    visitor.settle()
-
-
-def test_clicking_a_component_shows_it(arrive):
-    visitor = arrive().open("rankings")
-    scatter, bars = (visitor.page.locator(".js-plotly-plot").nth(n) for n in (0, 1))
-    click_point(visitor, scatter.locator(".scatterlayer .trace").nth(-2).locator(".point").last)
-    expect(visitor.page.get_by_role("heading", name="Component 279")).to_be_in_viewport()
-    assert "component=279" in visitor.page.url
-    click_point(visitor, bars.locator(".barlayer .point").nth(40))
-    visitor.sees("has SVM rank 41.")

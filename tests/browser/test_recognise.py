@@ -89,7 +89,7 @@ def test_a_deep_link_on_a_fresh_server_that_listens_only_locally(arrive, tmp_pat
     with serve(tmp_path, ("streamlit", "run", "app.py"), cwd=ROOT) as (url, server):
         visitor = arrive(url).open("rankings?task=lighting+(simulated)&cutoff=70&component=3")
         visitor.sees("ORL · lighting (simulated)")
-        visitor.sees("pass 70% of the weight")
+        expect(visitor.page.get_by_role("slider", name="Cut-off")).to_have_value("70")
         expect(visitor.page.get_by_role("heading", name="Component 3")).to_be_visible()
         assert {c.laddr.ip for c in psutil.Process(server.pid).net_connections()} == {"127.0.0.1"}
 
