@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # Imported on first use: scikit-learn takes a second to load, and `--help` needs none of it.
 _MODULES = {
+    "BackgroundWhitening": "subspace.background",
     "CCAFusion": "subspace.fusion",
     "ComponentSelector": "subspace.selection",
     "DPCA": "subspace.dpca",
@@ -28,6 +29,7 @@ _MODULES = {
     "ICAFaces": "subspace.ica",
     "KernelSVM": "matching.svm",
     "NearestFaces": "matching.nearest",
+    "NearestMean": "matching.nearest",
     "PRESETS": "recipe",
     "RandomProjection": "subspace.projection",
     "Recipe": "recipe",

@@ -29,6 +29,8 @@ class Part:
     estimator: str = ""  # a rule's own estimator, or a subspace's own classifier
     drawing: str = ""  # what turns a feature's rows back into pictures
     copies: bool = False  # whether a subspace also learns from altered copies of the photos
+    background: bool = False  # whether a subspace also learns from the bundled faces
+    channels: int = 1  # how many measures a feature takes at each place
 
     @property
     def is_users(self) -> bool:
@@ -67,6 +69,7 @@ FEATURES = _table(
     Part("gabor", "Gabor", "imaging.features:gabor"),
     Part("lbp", "LBP", "imaging.features:lbp"),
     Part("texture", "HOG, Gabor and LBP", "imaging.features:texture"),
+    Part("patterns", "Fine patterns", "imaging.patterns:patterns", channels=64),
 )
 SUBSPACES = _table(
     Part("none", "None", "subspace.centring:Centring", ANY_CLASSIFIER),
@@ -77,6 +80,8 @@ SUBSPACES = _table(
     Part("random", "Random projection", "subspace.projection:RandomProjection", COUNTED),
     Part("whiten", "Within-class whitening", "subspace.whitening:WithinClassWhitening",
          ANY_CLASSIFIER, copies=True),
+    Part("background", "Whitening with a background", "subspace.background:BackgroundWhitening",
+         ANY_CLASSIFIER, background=True),
     Part("cca-join", "CCA, joined", "subspace.fusion:CCAFusion", CCA, {"combine": "join"}),
     Part("cca-sum", "CCA, summed", "subspace.fusion:CCAFusion", CCA, {"combine": "sum"}),
     Part("concatenate", "Concatenation", "subspace.fusion:CCAFusion", FUSED,
@@ -109,6 +114,7 @@ DISTANCES = _table(
 CLASSIFIERS = _table(
     Part("nearest", "Nearest neighbours", "matching.nearest:NearestFaces",
          {"distance": "distance", "neighbours": "neighbours"}),
+    Part("mean", "Nearest class mean", "matching.nearest:NearestMean", {"distance": "distance"}),
     Part("svm-linear", "Linear SVM", "matching.svm:KernelSVM", fixed={"kernel": "linear"}),
     Part("svm-poly", "Polynomial SVM", "matching.svm:KernelSVM", fixed={"kernel": "poly"}),
     Part("svm-rbf", "RBF SVM", "matching.svm:KernelSVM", fixed={"kernel": "rbf"}),

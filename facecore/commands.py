@@ -23,6 +23,7 @@ from facecore.galleries.sources import from_path
 from facecore.galleries.storage import SUFFIX, open_saved, save_gallery
 from facecore.galleries.task import PERSON, Task
 from facecore.imaging.decode import read_photo
+from facecore.imaging.exposure import light_advice
 from facecore.recipe import PRESETS, Recipe
 
 if TYPE_CHECKING:
@@ -59,12 +60,15 @@ def _answer(
         return {**blank, "status": "error", "message": f"{path}: {error}."}
     faces = gallery.locate(photo)
     if not faces:
-        return {**blank, "status": "no-face", "message": "No face was found."}
+        message = f"No face was found. {light_advice(photo)}".rstrip()
+        return {**blank, "status": "no-face", "message": message}
     task = fold.task
     verdict = recognise(fold, recipe, gallery.framing.cut(photo, faces[0]), threshold=threshold)
     remarks = list(verdict.notes)
     if not verdict.known:
-        remarks.insert(0, f"Nobody in the gallery is within the threshold of {verdict.limit:.4g}.")
+        past = f"{verdict.judged:.4g} is past the threshold of {verdict.limit:.4g}"
+        advice = light_advice(photo, faces[0])
+        remarks.insert(0, f"{verdict.headline} ({past}). {advice}".rstrip())
     if len(faces) > 1:
         remarks.append(f"This is the most prominent of {len(faces)} faces.")
     if task.label != "person":

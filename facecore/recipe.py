@@ -119,7 +119,11 @@ add_preset("pca", "Full PCA", Recipe())
 add_preset("pca90", "90% PCA", Recipe(selection="energy"))
 add_preset("dpca", "DPCA", Recipe(selection="dpca"))
 add_preset("wdpca", "Weighted DPCA", Recipe(selection="wdpca"))
-add_preset("best", "Best", Recipe(features="texture", subspace="whiten", distance="cosine"))
+add_preset(
+    "best",
+    "Best",
+    Recipe(features="patterns", subspace="background", classifier="mean", distance="cosine"),
+)
 add_preset("lda", "Fisherfaces", Recipe(subspace="fisher"))
 add_preset("ica", "ICA", Recipe(subspace="ica1"))
 add_preset("dct", "DCT", Recipe(features="dct", subspace="none"))

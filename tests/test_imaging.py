@@ -160,7 +160,8 @@ def test_probes_of_other_sizes_are_framed_like_a_whole_gallery(frames):
         cv2.resize(scene(frame), (112, 92)),
         scene(frame),
     ):
-        assert name_of(gallery, fold, probe) == "s5"
+        framed = gallery.framing.cut(probe, gallery.locate(probe)[0])
+        assert recognise(fold, "best", framed).candidate == "s5"
     assert np.array_equal(gallery.framing.cut(frame, gallery.locate(frame)[0]), frame)
 
 

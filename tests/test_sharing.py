@@ -69,7 +69,7 @@ def test_a_fold_equals_the_plain_pipeline_on_one_split_and_on_many(small, subspa
     for recipe, on_one, on_many in zip(recipes, one, many, strict=True):
         expected = plain_scores(small, recipe, train, test)
         # An SVM's intercept can have a range of equally good values, among which rounding picks.
-        slack = 1e-4 if recipe.classifier == "nearest" else 1e-2
+        slack = 3e-2 if recipe.classifier.startswith("svm") else 1e-4
         for scores in (on_one.scores, on_many.scores[: len(test)]):
             assert scores == pytest.approx(expected, rel=slack, abs=slack), recipe
             assert scores.argmax(axis=1).tolist() == expected.argmax(axis=1).tolist(), recipe

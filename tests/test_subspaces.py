@@ -22,6 +22,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from facecore import (
     DPCA,
+    BackgroundWhitening,
     CCAFusion,
     ComponentSelector,
     Describe,
@@ -31,6 +32,7 @@ from facecore import (
     ICAFaces,
     KernelSVM,
     NearestFaces,
+    NearestMean,
     RandomProjection,
     Recogniser,
     WithinClassWhitening,
@@ -60,7 +62,9 @@ def sample(seed, count, width, classes=3):
         ICAFaces(architecture=2),
         CCAFusion(),
         WithinClassWhitening(),
+        BackgroundWhitening(),
         NearestFaces(),
+        NearestMean(),
         KernelSVM(),
         RandomProjection(),
         DPCA(energy=1, weighted=True),

@@ -45,14 +45,13 @@ def test_one_photo_a_person_works_or_declines_with_the_reason(orl, method):
         with pytest.raises(DeclinedError, match="Add a second photo"):
             recognise(fold, method, orl.images[10])
     else:
-        verdict = recognise(fold, method, orl.images[10])
-        assert verdict.label == "p1"
-        assert "too small to calibrate" in verdict.notes[-1]
+        assert recognise(fold, method, orl.images[10]).label == "p1"
+        assert recognise(fold, method, orl.images[200]).label is None
 
 
 def test_one_class_or_identical_images_say_what_to_add(orl):
     with pytest.raises(FacecoreError, match="second class"):
-        with_counts(orl, 3).task()
+        Gallery.empty().add(orl.images[:3], {"expression": "glad"}).task("expression")
     same = (
         Gallery.empty().add([orl.images[0]], {"person": "a"}).add([orl.images[0]], {"person": "b"})
     )
@@ -136,7 +135,7 @@ def test_the_threshold_ignores_test_photos_and_can_be_moved(people):
     [
         ("orl", "person", "first:5", 0.99),
         ("yale", "person", "first:5", 0.99),
-        ("lfw", "person", "first:5", 0.8),
+        ("lfw", "person", "first:5", 0.9),
         ("london", "gender", "people:5", 0.95),
         ("yale64", "expression", "first:10", 0.85),
         ("yale64", "lighting", "first:10", 0.95),

@@ -122,6 +122,8 @@ def _run(
 
 
 def _answer(fold: Fold, method: Method, classes: Labels) -> Answers:
+    if len(classes) < 2:
+        raise DeclinedError("With one person, the nearest answer is always right. Add a second.")
     is_recipe = isinstance(method, Recipe)
     # A classifier from elsewhere names no nearest face, so plain pixels find one to show.
     model = fold.model(method if is_recipe else PRESETS["pixels"])

@@ -49,15 +49,19 @@ def steps(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Verdict
 
 
 def threshold(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Verdict) -> Exhibit:
-    calibration, distance = calibrate(fold, recipe), verdict.judged
-    title = f"Known or unknown, by {name}"
-    formula = "The threshold is a low quantile of the distances of people held out of training."
+    judge = verdict.judge or recipe
+    calibration, distance = calibrate(fold, judge), verdict.judged
+    title = f"Known or unknown, by {name if judge.space == recipe.space else 'Best'}"
+    formula = "The threshold comes from the distances of photos and people held out of training."
     residual = (
         f"Its distance from face space, the error that all eigenfaces leave, is "
         f"{face_space_distance(fold, image):.1f} grey levels a pixel."
+        if fold.class_count > 1
+        else ""
     )
-    if verdict.limit is None:
-        return Exhibit(title, f"The photo is at {number(distance)}. {residual}", formula)
+    if verdict.limit is None or not calibration.attempts:
+        limit = "" if verdict.limit is None else f" and the threshold at {number(verdict.limit)}"
+        return Exhibit(title, f"The photo is at {number(distance)}{limit}. {residual}", formula)
     edges = np.histogram_bin_edges(np.concatenate([calibration.same, calibration.other]), 36)
     groups = (
         ("Same person", calibration.same, BLUE, ""),

@@ -115,7 +115,7 @@ class Gallery:
     def task(self, label: str = PERSON) -> Task:
         """Return the photos that have `label`, ready to train on."""
         if not self.photos:
-            raise FacecoreError("The gallery is empty. Add photos of at least two classes.")
+            raise FacecoreError("The gallery is empty. Add a photo.")
         if label not in self.label_names:
             offered = ", ".join(map(self.label_title, self.label_names)) or "no labels"
             raise FacecoreError(f"The gallery has no label '{label}'. It has {offered}.")
@@ -133,7 +133,10 @@ class Gallery:
             parts=tuple(photo.part for photo in photos),
             subsets=tuple(photo.labels.get(SUBSET, "") for photo in photos),
         )
-        if len(set(task.labels[task.found])) < 2:
+        classes = len(set(task.labels[task.found]))
+        if label == PERSON and classes == 1:
+            return task
+        if classes < 2:
             raise FacecoreError(
                 f"The label '{label}' has only one class. Add photos of a second class."
             )

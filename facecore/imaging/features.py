@@ -46,13 +46,13 @@ def hog(images: Pixels) -> Floats:
     descriptor = cv2.HOGDescriptor(
         FACE_SHAPE, (16, 16), (8, 8), (8, 8), 12, 1, -1, 0, 0.2, True, 64, True
     )
-    return _unit_rows(np.array([descriptor.compute(image) for image in _standard(images)]))
+    return _unit_rows(np.array([descriptor.compute(image) for image in standard_size(images)]))
 
 
 def gabor(images: Pixels) -> Floats:
     """Strength of waves of 3 lengths and 8 directions on an 8x8 grid (Liu and Wechsler, 2002)."""
     count = len(images)
-    roots = np.sqrt(_standard(images), dtype=np.float32)
+    roots = np.sqrt(standard_size(images), dtype=np.float32)
     roots -= roots.mean(axis=(1, 2), keepdims=True)
     lines = roots.swapaxes(0, 1).reshape(-1, SIDE)  # line 0 of every image, then line 1...
     bands = []
@@ -84,7 +84,7 @@ def _gabor_filters(wavelength: int) -> tuple[NDArray[np.complex64], Floats]:
 
 def lbp(images: Pixels) -> Floats:
     """Histograms of uniform local binary patterns on a 6x6 grid (Ahonen et al., 2006)."""
-    images, radius, grid = _standard(images), 2, 6
+    images, radius, grid = standard_size(images), 2, 6
     padded = np.pad(images, ((0, 0), (radius, radius), (radius, radius)), mode="edge")
     codes = np.zeros_like(images)
     for bit, (y, x) in enumerate([(0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0)]):
@@ -102,11 +102,11 @@ def lbp(images: Pixels) -> Floats:
 
 def texture(images: Pixels) -> Floats:
     """HOG, Gabor and LBP side by side, with equal weight."""
-    images = _standard(images)
+    images = standard_size(images)
     return np.hstack([hog(images), gabor(images), lbp(images)])
 
 
-def _standard(images: Pixels) -> Pixels:
+def standard_size(images: Pixels) -> Pixels:
     if images.shape[1:] == FACE_SHAPE:
         return np.ascontiguousarray(images)
     return np.array([resize(image, FACE_SHAPE) for image in images])

@@ -11,6 +11,7 @@ from facecore.arrays import Floats, Labels
 from facecore.catalogue import Choice, part
 from facecore.matching.distances import distance_class, distances_to
 from facecore.ranges import check_ranges
+from facecore.subspace.base import class_means
 
 FLOATS = [np.float64, np.float32]
 
@@ -46,9 +47,13 @@ class NearestFaces(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self.measure_(validate_data(self, X, dtype=FLOATS, reset=False))
 
+    def class_distances(self, X: Any, distances: Floats) -> Floats:
+        """Return the distance to each class, shape (n_probes, n_classes), given `distances(X)`."""
+        return self._nearest_by_class(distances)
+
     def class_scores(self, X: Any, distances: Floats) -> Floats:
         """Return how well each class fits, highest best, shape (n_probes, n_classes)."""
-        closeness = -self._nearest_by_class(distances)
+        closeness = -self.class_distances(X, distances)
         if self.neighbours == 1:
             return closeness
         voters = self.members_[np.argsort(distances, axis=1, kind="stable")[:, : self.neighbours]]
@@ -63,6 +68,24 @@ class NearestFaces(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         order = np.argsort(self.members_, kind="stable")
         starts = np.searchsorted(self.members_[order], np.arange(len(self.classes_)))
         return np.minimum.reduceat(distances[:, order], starts, axis=1)
+
+
+class NearestMean(NearestFaces):
+    """The class with the nearest mean wins. A mean keeps what a person's photos share."""
+
+    neighbours = 1
+
+    def __init__(self, distance: Choice = "euclidean") -> None:
+        self.distance = distance
+
+    def fit(self, X: Any, y: Any) -> Self:
+        super().fit(X, y)
+        rows = validate_data(self, X, dtype=FLOATS, reset=False)
+        self.to_means_ = distances_to(class_means(rows, self.members_), self.distance_)
+        return self
+
+    def class_distances(self, X: Any, distances: Floats) -> Floats:
+        return self.to_means_(validate_data(self, X, dtype=FLOATS, reset=False))
 
 
 class RankVote(NearestFaces):

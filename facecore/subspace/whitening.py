@@ -11,6 +11,7 @@ import numpy as np
 from facecore.arrays import Floats, Indices
 from facecore.errors import DeclinedError
 from facecore.subspace.base import Subspace, class_means
+from facecore.subspace.muting import Muting
 
 
 class WithinClassWhitening(Subspace):
@@ -40,26 +41,12 @@ class WithinClassWhitening(Subspace):
         if spread < 1e-10:
             raise DeclinedError("No class has two different photos. Add a second photo.")
         within /= (self.ridge * spread) ** 0.5
-        self.snapshots_ = within if len(within) < within.shape[1] else None
-        gram = within.T @ within if self.snapshots_ is None else within @ within.T
-        diagonal = np.diag_indices_from(gram)
-        gram[diagonal] += 1
-        factor = np.linalg.cholesky(gram)
-        self.inverse_ = _invert_lower(factor)
-        if self.snapshots_ is not None:
-            factor[diagonal] += 1
-            self.shifted_inverse_ = _invert_lower(factor)
+        self.muting_ = Muting(within)
         return self
 
     def transform(self, X: Any) -> Floats:
         rows = self._rows(X, [np.float64, np.float32])[:, : self.split]
-        rows = rows - self.mean_.astype(rows.dtype)
-        if self.snapshots_ is None:
-            return np.asarray(rows @ self.inverse_.T, dtype=rows.dtype)
-        # With L L' = W W' + I, the matrix I - W' L'^-1 (L + I)^-1 W is a square root of
-        # (W' W + I)^-1. As in the snapshot method, only N x N matrices are inverted.
-        mixtures = rows @ self.snapshots_.T @ self.inverse_.T @ self.shifted_inverse_
-        return np.asarray(rows - mixtures @ self.snapshots_, dtype=rows.dtype)
+        return self.muting_(rows - self.mean_.astype(rows.dtype))
 
     @property
     def _n_features_out(self) -> int:
@@ -79,19 +66,3 @@ def _with_copies(rows: Floats, classes: Indices, copies: list[Floats]) -> tuple[
         all_rows.append(altered[~swapped[classes]])
         all_classes.append(classes[~swapped[classes]])
     return np.vstack(all_rows), np.concatenate(all_classes)
-
-
-def _invert_lower(factor: Floats) -> Floats:
-    """Invert a triangular matrix by halves.
-
-    SciPy's own routine runs on a second pool of threads that fights NumPy's, and halves
-    the speed of the whole fit.
-    """
-    half = len(factor) // 2
-    if half < 48:
-        return np.linalg.inv(factor)
-    inverse = np.zeros_like(factor)
-    inverse[:half, :half] = top = _invert_lower(factor[:half, :half])
-    inverse[half:, half:] = bottom = _invert_lower(factor[half:, half:])
-    inverse[half:, :half] = -bottom @ factor[half:, :half] @ top
-    return inverse

@@ -45,6 +45,14 @@ def dot_products(rows: int, columns: int, classes: int) -> Cost:
     return Cost(8 * rows * (columns + rows), rows**2 * columns / 2 / PRODUCTS_A_SECOND)
 
 
+def _whitening(rows: int, columns: int, classes: int) -> Cost:
+    """Single precision and a Cholesky factor, with the background's rows added."""
+    rows += classes + 440
+    side = min(rows, columns)
+    products = 1.5 * rows * columns * side + side**3
+    return Cost(4 * (6 * rows * columns + 5 * side**2), products / 2 / PRODUCTS_A_SECOND)
+
+
 def _random_axes(rows: int, columns: int, classes: int) -> Cost:
     axes = min(columns, 5000)
     return Cost(8 * columns * (2 * rows + axes), rows * columns * axes / 8 / PRODUCTS_A_SECOND)
@@ -66,6 +74,7 @@ def _kernel_svm(rows: int, columns: int, classes: int) -> Cost:
 
 # By the estimator's name, since importing them all is slow. Any other solves an eigenproblem.
 ESTIMATES: dict[str, Estimate] = {
+    "BackgroundWhitening": _whitening,
     "Centring": one_pass,
     "ComponentSelector": one_pass,
     "DPCA": _linear_svms,

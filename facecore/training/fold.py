@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from facecore.arrays import Indices, Labels, Mask
+from facecore.arrays import Indices, Labels, Mask, Pixels
 from facecore.errors import DeclinedError
-from facecore.galleries.task import Task
+from facecore.galleries.task import PERSON, Task
 from facecore.matching.nearest import NearestFaces
 from facecore.memo import Memo
 from facecore.recipe import Recipe, as_recipe
@@ -34,6 +34,16 @@ class Fold:
         self.class_count = len(np.unique(self.labels))
         self.memo = Memo()
         self._shared = SharedSteps(task, self.train, self.test, scores_only)
+
+    def without(self, image: Pixels) -> "Fold":
+        """Return this fold or, if it trains on this very image, one that does not."""
+        images = self.task.images
+        alike = self.train[(images[self.train, len(image) // 2] == image[len(image) // 2]).all(1)]
+        twins = [at for at in alike if np.array_equal(images[at], image)]
+        if not twins:
+            return self
+        train = np.setdiff1d(self.train, twins)
+        return self.memo.get(("without", *twins), lambda: Fold(self.task, train, self.test))
 
     def model(self, method: str | Recipe, *, keep: bool = True) -> Model:
         """Without `keep`, the model is for one use, and only what other recipes share stays."""
@@ -73,6 +83,11 @@ class Fold:
         return np.asarray(right & self.task.found[self.test])
 
     def _steps(self, recipe: Recipe) -> dict[str, Step]:
+        if not self.class_count:
+            raise DeclinedError("No other photo is left to compare with. Try a different photo.")
         if self.class_count < 2:
-            raise DeclinedError("Training has only one class. Add photos, or change the split.")
+            if self.task.label != PERSON:
+                raise DeclinedError("Training has only one class. Add photos, or change the split.")
+            if not recipe.part("subspace").background:
+                raise DeclinedError("This method needs two people to tell apart. Add a second.")
         return steps_of(recipe, self.task.shape)

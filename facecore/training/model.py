@@ -41,6 +41,10 @@ class Model:
         """Return the scores of new images."""
         return self.space.project(images)
 
+    def class_distances(self, scores: Floats) -> Floats:
+        """Return the distance to each class, shape (n_probes, n_classes)."""
+        return self.nearest.class_distances(scores, self.nearest.distances(scores))
+
     def class_scores(self, scores: Floats, distances: Floats) -> Floats:
         """Return how well each class fits, highest best, reusing `nearest.distances(scores)`."""
         if self.classifier is self.nearest:

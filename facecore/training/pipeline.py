@@ -11,6 +11,7 @@ from facecore.imaging.crop import FACE_SHAPE
 from facecore.imaging.describe import Describe, features_of
 from facecore.recipe import Recipe, as_recipe
 from facecore.subspace.selection import ComponentSelector
+from facecore.training.bundled import BundledFaces
 
 
 def build_pipeline(method: str | Recipe, shape: Shape = FACE_SHAPE) -> Pipeline:
@@ -27,6 +28,9 @@ def build_pipeline(method: str | Recipe, shape: Shape = FACE_SHAPE) -> Pipeline:
     }
     if second or subspace.copies:  # it must know where the first description ends
         steps["subspace"].set_params(split=_width(recipe.part("features"), shape))
+    if subspace.background:
+        faces = BundledFaces(recipe.light, recipe.features, shape)
+        steps["subspace"].set_params(background=faces, channels=recipe.part("features").channels)
     if "selection" in acting:
         steps["selection"] = _selection(recipe)
     if "classifier" in acting:

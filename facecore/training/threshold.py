@@ -1,37 +1,58 @@
 """How near is near enough? Learn it from the training photos, by holding people out."""
 
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from facecore.arrays import Floats, Indices
-from facecore.errors import DeclinedError
+from facecore.arrays import Floats
 from facecore.matching.distances import distance_class
-from facecore.recipe import Recipe
+from facecore.recipe import PRESETS, Recipe
+from facecore.training.attempts import Attempt, attempts_by_refitting
 from facecore.training.fold import Fold
-from facecore.work import in_parallel
+from facecore.training.forgetting import attempts_by_forgetting
 
-FOLDS = 5
-ENOUGH_STRANGERS = 400  # photos; a large gallery reaches this in one fold
+FEWEST_PEOPLE, RELIABLE_PEOPLE = 4, 10
 # The promise is 5%. The whole gallery offers a stranger more faces to resemble than a fold
 # does, and one person's photos are not independent, so the folds aim lower.
 STRANGERS_NAMED = 0.01
-FEWEST_PEOPLE, RELIABLE_PEOPLE, RELIABLE_PHOTOS = 4, 10, 40
+# After background whitening, cosines mean much the same in every gallery. Strangers stay under
+# the first on other cameras, and under the second in front of the person's own camera and wall.
+ANY_CAMERA, SAME_CAMERA = 0.195, 0.29
+SHARE_OF_OWN = 0.66  # of the cosine between a person's own photos
+DOUBT = 0.45  # of the way from the limit to an unrelated face
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """Distances from held-out photos to their own person, and to the nearest other person."""
+    """The greatest distances at which people are named, and the attempts that set them."""
 
-    same: Floats = field(repr=False)
-    other: Floats = field(repr=False)
+    attempts: list[Attempt] = field(repr=False)
     threshold: float | None  # None where the gallery is too small
-    stricter: dict[str, float] = field(default_factory=dict)  # for people from another source
-    warning: str = ""
+    personal: dict[str, float] = field(default_factory=dict)  # limits in the threshold's place
+    unrelated: float = 1.0  # how far a face is that has nothing to do with anyone
+
+    @property
+    def same(self) -> Floats:
+        """Distances from held-out photos to their own person."""
+        return np.array([a.own for a in self.attempts if a.own is not None])
+
+    @property
+    def other(self) -> Floats:
+        """Distances from held-out people's photos to the nearest person."""
+        return np.array([a.distance for a in self.attempts if a.own is None])
 
     def limit(self, person: str) -> float | None:
         """The greatest distance at which this person is named."""
-        return self.stricter.get(person, self.threshold)
+        return self.personal.get(person, self.threshold)
+
+    def names(self, person: str, distance: float) -> bool:
+        limit = self.limit(person)
+        return limit is None or bool(distance <= limit)
+
+    def doubt(self, limit: float) -> float:
+        """The greatest distance at which a face that is not named may still be the person."""
+        return limit + DOUBT * max(0.0, self.unrelated - limit)
 
     def passing(self, share: float) -> float | None:
         """The threshold that would name this share of the held-out strangers."""
@@ -39,80 +60,104 @@ class Calibration:
 
 
 def gate(recipe: Recipe) -> Recipe:
-    """The recipe whose distance decides between known and unknown."""
-    return replace(recipe, distance=distance_class(recipe.distance).judged_by or recipe.distance)
+    """The recipe whose distance, in the same space, decides between known and unknown."""
+    if recipe.part("subspace").background:
+        return recipe.tuned(classifier="mean", distance="cosine")
+    distance = distance_class(recipe.distance).judged_by or recipe.distance
+    classifier = "mean" if recipe.classifier == "mean" else "nearest"
+    return recipe.tuned(classifier=classifier, neighbours=1, distance=distance)
+
+
+def default_gate(fold: Fold, recipe: Recipe) -> Recipe:
+    """The recipe's own gate if the gallery can calibrate it, or else that of `best`."""
+    own = gate(recipe)
+    enough = fold.class_count >= RELIABLE_PEOPLE and calibrate(fold, own).threshold is not None
+    return own if enough or has_known_scale(own) else PRESETS["best"]
 
 
 def calibrate(fold: Fold, recipe: Recipe) -> Calibration:
     """Return the threshold for a recipe, from the fold's training photos alone."""
-    recipe = replace(recipe.space, distance=gate(recipe).distance)
-    return fold.memo.get(("calibration", recipe), lambda: _calibrate(fold, recipe))
+    recipe = gate(recipe)
+    rule = _by_likeness if has_known_scale(recipe) else _by_quantile
+    return fold.memo.get(("calibration", recipe), lambda: rule(fold, recipe))
 
 
-def _calibrate(fold: Fold, recipe: Recipe) -> Calibration:
-    people = len(set(fold.labels))
-    trials = fold.memo.get("trials", lambda: _trials(fold)) if people >= FEWEST_PEOPLE else []
-    own: dict[int, float] = {}
-    strangers: dict[int, float] = {}
-    for measured in in_parallel(lambda trial: _measure(trial, recipe), trials):
-        for position, known, distance in measured:
-            (own if known else strangers)[position] = distance
-    same, other = np.array(list(own.values())), np.array(list(strangers.values()))
-    advice = f"Use at least {RELIABLE_PEOPLE} people and {RELIABLE_PHOTOS} photos, or add to ORL."
-    if not strangers:
-        warning = "The gallery is too small to calibrate, so even a stranger gets the nearest name."
-        return Calibration(same, other, None, warning=f"{warning} {advice}")
-    threshold = float(np.quantile(other, STRANGERS_NAMED, method="lower"))
-    rough = people < RELIABLE_PEOPLE or len(other) < RELIABLE_PHOTOS
-    warning = f"The gallery is too small to calibrate well: strangers may be named. {advice}"
-    return Calibration(same, other, threshold, _stricter(fold, own, threshold), warning * rough)
+def has_known_scale(recipe: Recipe) -> bool:
+    """Whether the recipe is `best`, whose distances need no large gallery to be judged."""
+    return recipe.tuned(light="none") == PRESETS["best"]
 
 
-def _measure(trial: Fold, recipe: Recipe) -> list[tuple[int, bool, float]]:
-    """For each held-out photo: whether its person is known, and how far they, or anyone, are."""
-    try:
-        model = trial.model(recipe, keep=False)
-    except DeclinedError:
-        return []
-    measured = []
-    for position, row in zip(trial.test, model.nearest.distances(model.space.test), strict=True):
-        mine = row[trial.labels == trial.task.labels[position]]
-        measured.append((int(position), len(mine) > 0, float((mine if len(mine) else row).min())))
-    return measured
+def _by_likeness(fold: Fold, recipe: Recipe) -> Calibration:
+    """Measure strangers where a source has enough people; judge the rest by their own photos.
+
+    An added person is always judged so too. Whoever next sits at their camera shares their light
+    and wall, and is nearer to them than anyone in the gallery.
+    """
+    attempts, labels = attempts_by_forgetting(fold, recipe), fold.task.labels
+    added = set(fold.labels[fold.task.outsiders[fold.train]].tolist())
+    own = _own_distances(fold, attempts)
+    needed: dict[str, float] = {}
+    for people in (set(fold.labels.tolist()) - added, added):
+        measured = 0.0
+        if len(people) >= RELIABLE_PEOPLE:
+            held_out = [a for a in attempts if a.own is None and labels[a.position] in people]
+            measured = _tail(1 - np.array([a.distance for a in held_out]))
+        for person in people:
+            personal = person in added or len(people) < RELIABLE_PEOPLE
+            needed[person] = max(measured, _from_own(own[person]) if personal else 0.0)
+    limits = {person: 1 - cosine for person, cosine in needed.items()}
+    return Calibration(attempts, float(np.median(list(limits.values()))), limits)
 
 
-def _stricter(fold: Fold, own: dict[int, float], threshold: float) -> dict[str, float]:
+def _tail(cosines: Floats) -> float:
+    """Return a cosine that about 2% of such strangers reach, or fewer if few were seen.
+
+    It lies a steady step above their upper quartile. The highest few cosines have only a small
+    say, since one pair of look-alikes, or one person under two names, would decide them.
+    """
+    quartile, highest = np.quantile(cosines, [0.75, 0.97])
+    expected = quartile + 0.055 + 0.08 / len(cosines) ** 0.5
+    return float(np.clip(highest, expected, expected + 0.04))
+
+
+def _from_own(distances: list[float]) -> float:
+    """Photos that are much alike come from one sitting, and so may the next stranger.
+
+    One photo, or a burst of nearly equal frames, gets the strictest limit.
+    """
+    if not distances:
+        return SAME_CAMERA
+    return float(np.clip(SHARE_OF_OWN * (1 - np.median(distances)), ANY_CAMERA, SAME_CAMERA))
+
+
+def _by_quantile(fold: Fold, recipe: Recipe) -> Calibration:
+    attempts = attempts_by_refitting(fold, recipe) if fold.class_count >= FEWEST_PEOPLE else []
+    measured = Calibration(attempts, None)
+    if (threshold := measured.passing(STRANGERS_NAMED)) is None:
+        return measured
+    stricter = _stricter(fold, measured, threshold)
+    return Calibration(attempts, threshold, stricter, float(np.median(measured.other)))
+
+
+def _stricter(fold: Fold, measured: Calibration, threshold: float) -> dict[str, float]:
     """Tighten the limit for people photographed elsewhere than most of the gallery.
 
     A stranger in front of the same camera shares their light and sharpness, so is nearer to
     them than any held-out person was. Their limit is halfway to their own usual distance.
     """
-    outsiders = fold.task.outsiders[fold.train]
-    if outsiders.mean() > 0.5 or not own:
+    outsiders, everyone = fold.task.outsiders[fold.train], measured.same
+    if outsiders.mean() > 0.5 or not len(everyone):
         return {}
-    limits = {}
-    for person in set(fold.labels[outsiders].tolist()):
-        mine = [distance for at, distance in own.items() if fold.task.labels[at] == person]
-        usual = float(np.median(mine or list(own.values())))
-        limits[person] = min(threshold, (usual + threshold) / 2)
-    return limits
+    own = _own_distances(fold, measured.attempts)
+    return {
+        person: min(threshold, (float(np.median(own[person] or everyone)) + threshold) / 2)
+        for person in set(fold.labels[outsiders].tolist())
+    }
 
 
-def _trials(fold: Fold) -> list[Fold]:
-    """Each trial holds out a fifth of the people whole, and one photo of each of the others."""
-    members = [fold.train[fold.labels == person] for person in dict.fromkeys(fold.labels)]
-    trials: list[Fold] = []
-    strangers = 0
-    for turn in range(min(FOLDS, len(members))):
-        held: list[Indices] = []
-        for number, photos in enumerate(members):
-            if number % FOLDS == turn:
-                held.append(photos)
-                strangers += len(photos)
-            elif len(photos) > 2 or (len(photos) == 2 and (number // FOLDS + turn) % 2):
-                held.append(photos[[turn * len(photos) // FOLDS]])
-        test = np.concatenate(held)
-        trials.append(Fold(fold.task, np.setdiff1d(fold.train, test), test, scores_only=True))
-        if strangers >= ENOUGH_STRANGERS:
-            break
-    return trials
+def _own_distances(fold: Fold, attempts: list[Attempt]) -> dict[str, list[float]]:
+    own = defaultdict(list)
+    for attempt in attempts:
+        if attempt.own is not None:
+            own[str(fold.task.labels[attempt.position])].append(attempt.own)
+    return own

@@ -1,6 +1,7 @@
-"""The answer for one face: a match, or unknown, with the faces nearest to it."""
+"""The answer for one face: a name, a doubt or nobody, with the faces nearest to it."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from facecore.arrays import Floats, Indices, Pixels
 from facecore.galleries.task import PERSON
 from facecore.recipe import Recipe, as_recipe
 from facecore.training.fold import Fold
-from facecore.training.threshold import calibrate, gate
+from facecore.training.threshold import calibrate, default_gate, gate
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,8 @@ class Verdict:
     scores: Floats = field(repr=False)
     probability: float | None
     notes: tuple[str, ...]
+    doubt: float = 0.0  # between the limit and this, it may still be the candidate
+    judge: Recipe | None = None  # the recipe whose distance `judged` is
 
     @property
     def known(self) -> bool:
@@ -32,6 +35,21 @@ class Verdict:
     def label(self) -> str | None:
         return self.candidate if self.known else None
 
+    @property
+    def state(self) -> Literal["named", "unsure", "nobody"]:
+        if self.known:
+            return "named"
+        return "unsure" if self.judged <= self.doubt else "nobody"
+
+    @property
+    def headline(self) -> str:
+        """The answer to "who is this?", in plain words."""
+        return {
+            "named": f"This is {self.candidate}",
+            "unsure": f"Not sure; closest is {self.candidate}",
+            "nobody": "Nobody I know",
+        }[self.state]
+
 
 def recognise(
     fold: Fold, method: str | Recipe, image: Pixels, *, threshold: float | None = None
@@ -40,21 +58,41 @@ def recognise(
     recipe = as_recipe(method)
     model = fold.model(recipe)
     scores = model.project(image[None])
-    distances = model.nearest.distances(scores)[0]
-    order = np.argsort(distances, kind="stable")[:5]
-    candidate = str(model.classifier.classes_[model.class_scores(scores, distances[None]).argmax()])
+    distances = model.nearest.distances(scores)
+    order = np.argsort(distances[0], kind="stable")[:5]
+    chosen = int(model.class_scores(scores, distances).argmax())
+    candidate = str(model.classifier.classes_[chosen])
     probability = None
     if getattr(model.classifier, "calibrated_", None) is not None:
         probability = float(model.classifier.predict_proba(scores).max())
-    limit, notes, to_gate = None, model.notes, distances
+    judge, limit, doubt = recipe, None, 0.0
     if fold.task.label == PERSON:
-        calibration = calibrate(fold, recipe)
+        judge = default_gate(fold, recipe) if threshold is None else gate(recipe)
+        calibration = calibrate(fold, judge)
         limit = calibration.limit(candidate) if threshold is None else threshold
-        notes += (calibration.warning,) if calibration.warning else ()
-        if gate(recipe) != recipe:
-            to_gate = fold.model(gate(recipe)).nearest.distances(scores)[0]
-            notes += ("With the weighted dot product, cosine decides between known and unknown.",)
-    judged = float(to_gate[fold.labels == candidate].min())
+        doubt = calibration.doubt(limit or 0.0)
+    if judge == recipe:
+        judged = model.nearest.class_distances(scores, distances)
+    else:
+        other = fold.model(judge)
+        judged = other.class_distances(other.project(image[None]))
     return Verdict(
-        candidate, fold.train[order], distances[order], judged, limit, scores[0], probability, notes
+        candidate,
+        fold.train[order],
+        distances[0, order],
+        float(judged[0, chosen]),
+        limit,
+        scores[0],
+        probability,
+        model.notes + _who_decides(recipe, judge),
+        doubt,
+        judge,
     )
+
+
+def _who_decides(recipe: Recipe, judge: Recipe) -> tuple[str, ...]:
+    if judge.space != recipe.space:
+        return ("With so few people, Best decides between known and unknown for every method.",)
+    if judge.distance != recipe.distance:
+        return ("Cosine distance decides between known and unknown here.",)
+    return ()
