@@ -41,7 +41,7 @@ METHODS = {"pca": "PCA", "pca90": "90% PCA", "dpca": "DPCA"}
 class Client:
     def __init__(self, address):
         self.address, self.states, self.widgets, self.cards, self.query = address, [], {}, "", ""
-        self.inboxes = {}
+        self.pieces, self.html = {}, ""
 
     async def __aenter__(self):
         self.http = requests.Session()
@@ -68,14 +68,16 @@ class Client:
                 self.widgets[getattr(element, shown).label] = getattr(element, shown).id
             elif shown == "bidi_component":
                 piece = element.bidi_component
-                self.inboxes[piece.component_name] = json.loads(piece.json).get("address")
-            elif shown == "html" and 'class="cards"' in element.html.body:
-                self.cards = element.html.body
+                self.pieces[piece.component_name.removeprefix("facecore_")] = json.loads(piece.json)
+            elif shown == "html":
+                self.html += element.html.body
+                if 'class="cards"' in element.html.body:
+                    self.cards = element.html.body
             if message.HasField(kind) and message.script_finished != RERUNNING:
                 return message
 
     async def run(self, *once, page=""):
-        start, message = time.perf_counter(), BackMsg()
+        start, message, self.html = time.perf_counter(), BackMsg(), ""
         message.rerun_script.page_name, message.rerun_script.query_string = page, self.query
         message.rerun_script.widget_states.widgets.extend([*self.states, *once])
         await self.socket.send(message.SerializeToString())
@@ -83,9 +85,10 @@ class Client:
         return time.perf_counter() - start
 
     async def post(self, piece, body=b"", **query):
-        target = f"{self.address}/{self.inboxes[f'facecore_{piece}']}"
+        target = f"{self.address}/{self.pieces[piece]['address']}"
         answer = await asyncio.to_thread(self.http.post, target, body, params=query)
         answer.raise_for_status()
+        return answer.json()
 
     async def upload(self, photo):
         start = time.perf_counter()

@@ -13,6 +13,8 @@ visit = rooms.visit()
 
 def title(room: Room) -> None:
     st.title("Class room", anchor=False, width="content")
+    if visit.following != "everyone":  # the count would go stale
+        return
     edition = room.edition
     count = f"{counted(len(edition.members), 'face')}, {counted(len(edition.gallery), 'photo')}"
     markup.block(f'<p class="count" role="status">{count}</p>')

@@ -1,15 +1,14 @@
 """One model for a whole room, fitted behind the scenes while the one before it still answers."""
 
-import logging
 import threading
 import time
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
-from facecore.errors import FacecoreError
 from facecore.galleries.gallery import Gallery
 from facecore.lesson import Lesson
 from facecore.rooms.room import Edition
+from facecore.work import GLANCE, Job
 
 # After a fit it rests this many times as long, which leaves the cores to visitors' clicks.
 REST, LONGEST_REST = 2.0, 10.0
@@ -45,14 +44,19 @@ class Refitter:
     def _work(self) -> None:
         while edition := self._next():
             started = time.monotonic()
-            try:
-                self._prepare(self.lesson(edition.gallery))
-            except FacecoreError:
-                pass  # such as too few photos: the pages meet it too, and say so
-            except Exception:  # one bad fit must not leave the room without a model for good
-                logging.getLogger(__name__).exception("A room's model could not be fitted.")
-            self._serve(edition)
-            time.sleep(min(REST * (time.monotonic() - started), LONGEST_REST))
+            if self._fit(edition):
+                self._serve(edition)
+                time.sleep(min(REST * (time.monotonic() - started), LONGEST_REST))
+
+    def _fit(self, edition: Edition) -> bool:
+        """Return False, and leave the job to end, if photos are taken out meanwhile."""
+        job = Job(lambda: self._prepare(self.lesson(edition.gallery)), "Learning the class")
+        job.start()
+        while not job.wait(GLANCE):
+            if edition.removals < self._newest.removals:
+                return False
+        # An error, such as too few photos, is one that the pages will meet too, and report.
+        return True
 
     def _next(self) -> Edition | None:
         """Editions that came and went during a fit are skipped."""

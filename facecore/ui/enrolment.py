@@ -1,7 +1,7 @@
 """A name and a few photos of one person, from a burst, from files or from a phone's own camera."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -34,6 +34,7 @@ class _Desk:
 
     sitting: Sitting
     offered: Upload | None = None
+    accept: Callable[[Enrolled], object] | None = None
     notes: list[str] = field(default_factory=list)
     finished: Enrolled | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -65,8 +66,10 @@ class _Desk:
             raise FacecoreError(f"Type a name, of at most {LONGEST_NAME} characters.")
         if not self.sitting.kept:
             raise FacecoreError("Take or choose some photos first.")
-        self.finished = Enrolled(name, [shot.crop for shot in self.sitting.kept], self.notes)
-        self.sitting.kept, self.notes = [], []
+        person = Enrolled(name, [shot.crop for shot in self.sitting.kept], self.notes)
+        if self.accept:
+            self.accept(person)
+        self.finished, self.sitting.kept, self.notes = person, [], []
 
 
 def enrol(
@@ -76,16 +79,18 @@ def enrol(
     offered: Upload | None = None,
     verb: str = "Add",
     confirm: bool = False,
+    accept: Callable[[Enrolled], object] | None = None,
 ) -> Enrolled | None:
     """Draw the piece. Return a person once, cropped for `gallery`, which the caller then edits.
 
     `offered` is a photo that is on the page already. With `confirm`, nothing is returned until
-    the visitor has seen the crops and pressed "`verb` 5 photos".
+    the visitor has seen the crops and pressed "`verb` 5 photos". `accept` is called at that
+    press, outside the page; if it raises FacecoreError, the visitor reads why and keeps the photos.
     """
     desk: _Desk = st.session_state.setdefault(f"desk {key}", _Desk(Sitting(gallery)))
     if desk.sitting.gallery.framing != gallery.framing:
         desk.sitting = Sitting(gallery)
-    desk.sitting.gallery, desk.offered = gallery, offered
+    desk.sitting.gallery, desk.offered, desk.accept = gallery, offered, accept
     crop = offered.crop(gallery) if offered else None
     data = {
         "address": inbox.address(f"enrol {key}", desk, megabytes=50),

@@ -11,11 +11,11 @@ from facecore.figures.exhibit import Tile
 from facecore.rooms.room import EMPTY, IDLE_HOURS, Member, Room
 from facecore.ui import links, markup, rooms
 from facecore.ui.editing import file_name
-from facecore.ui.enrolment import enrol
+from facecore.ui.enrolment import Enrolled, enrol
 from facecore.words import counted
 
 WHO_SEES = (
-    "If you share, your name and these small grey crops of your face appear on the projector, and "
+    "If you share, your name and small grey crops of your face appear on the projector, and "
     "everyone who has this room's link can see them. The lecturer can save them and keep the file. "
     "You can take them out of the room at any time from this browser, but not out of a saved file."
 )
@@ -64,14 +64,12 @@ def sharing(room: Room) -> None:
         return
     st.header("Add more, or another person" if mine else "Add your face", anchor=False)
     markup.block(f'<div class="consent">{markup.notice(WHO_SEES)}</div>')
+
+    def share(person: Enrolled) -> None:
+        room.share(who, person.name, person.crops)
+
     # An empty gallery, so that nothing of the room stays in this visitor's session.
-    if person := enrol(EMPTY, "room", verb="Share", confirm=True):
-        try:
-            room.share(who, person.name, person.crops)
-        except FacecoreError as error:
-            st.error(markup.plain(str(error)), title="Nothing was shared")
-        else:
-            st.rerun()
+    enrol(EMPTY, "room", verb="Share", confirm=True, accept=share)
     if not mine:
         markup.block(markup.notice("You can follow the lesson without sharing anything."))
 
@@ -97,7 +95,7 @@ def status(room: Room) -> str:
         saved = "Not saved." if room.saved is None else "Changed since it was saved."
     ends = datetime.fromtimestamp(room.ends_at, UTC)
     ends -= timedelta(minutes=st.context.timezone_offset or 0)
-    return f"{saved} Wiped after {IDLE_HOURS} hours without use: at {ends:%H:%M}, if none follows."
+    return f"{saved} Wiped after {IDLE_HOURS} hours without use, at {ends:%H:%M} or later."
 
 
 def lectern(room: Room) -> None:

@@ -6,7 +6,7 @@ from urllib.parse import urljoin, urlsplit
 import segno
 import streamlit as st
 
-from facecore.figures.exhibit import data_uri
+from facecore.figures.exhibit import Exhibit, data_uri
 from facecore.figures.portrait import Portrait
 from facecore.rooms.room import Edition, Room
 from facecore.ui import markup, network
@@ -56,7 +56,7 @@ def draw(edition: Edition, view: str, *, brief: bool = False) -> None:
     size = "brief" if brief else "full"
     if view == "wall":
         if brief:
-            st.header("Wall of faces", anchor=False)
+            markup.show(Exhibit("Wall of faces", "The newest come first.", ""), brief=True)
         markup.block(once(("wall", size), lambda: _wall(portrait, size)))
     elif view == "eigenfaces":
         exhibit = once((view, size), lambda: portrait.eigenfaces(3 if brief else 11))
