@@ -78,9 +78,14 @@ def answering() -> None:
         known = counted(len(set(lesson.task.labels)), "name")
         say(Answer("Show me a face", "unsure"), f"I know {known}. Choose a photo, or go live.")
         return
+    if not len(shown.fold.train):
+        say(Answer("Show me another photo", "unsure"), "This one is all that I know so far.")
+        return
     verdict = cards.judge(shown, plain.STRONGEST)
     said = answer(verdict, settings.label)
-    if upload:
+    if shown.is_in_gallery:
+        say(said, "This very photo is in the gallery, so it is left out: the others answer.")
+    elif upload:
         say(said, plain.next_step(settings, said, verdict, upload.photo, face))
     else:
         say(said, plain.about_sample(settings, str(shown.truth)))

@@ -23,10 +23,8 @@ def answer(verdict: Verdict, label: str) -> Answer:
     name = verdict.candidate
     if label != PERSON:  # a resemblance, and no claim about the person
         return Answer(f"Most like the “{name}” photos", "named", name, name)
-    state = "named" if verdict.known else "unsure"
-    headline = f"This is {name}" if verdict.known else f"Not sure; closest is {name}"
-    tag = {"named": name, "unsure": f"{name}?", "nobody": "Unknown"}[state]
-    return Answer(headline, state, tag, verdict.label)
+    tag = {"named": name, "unsure": f"{name}?", "nobody": "Unknown"}[verdict.state]
+    return Answer(verdict.headline, verdict.state, tag, verdict.label)
 
 
 def why_missed(name: str, by_pixels: Mapping[str, Verdict]) -> str:

@@ -66,11 +66,15 @@ def group(settings: Settings, upload: Upload) -> None:
         upload.picked, upload.by_hand = int(st.session_state["faces"].picked["at"]), None
 
     boxes = []
-    for face in faces:
-        verdict = cards.judge(probe.of_upload(settings, upload, face), STRONGEST)
+    for at, face in enumerate(faces):
+        one = probe.of_upload(settings, upload, face)
+        if not len(one.fold.train):  # it is the gallery's only photo
+            continue
+        verdict = cards.judge(one, STRONGEST)
         place = vars(after_turning(face, upload.photo.shape, turns))
         boxes.append(
-            vars(answer(verdict, settings.label)) | {"face": place, "chosen": face == chosen}
+            vars(answer(verdict, settings.label))
+            | {"at": at, "face": place, "chosen": face == chosen}
         )
     height, width = upright(upload.photo, faces[0]).shape
     uri = upload.memo.get(("uri", turns), lambda: data_uri(upright(upload.colour, faces[0])))

@@ -8,8 +8,9 @@ from facecore.figures.colours import method_colour
 from facecore.figures.exhibit import Tile
 from facecore.figures.matching import number
 from facecore.galleries.task import PERSON
-from facecore.lesson import Lesson
 from facecore.recipe import Recipe
+from facecore.training.fold import Fold
+from facecore.training.record import TrackRecord, track_record
 from facecore.training.threshold import calibrate
 from facecore.training.verdict import Verdict, recognise
 from facecore.ui import markup
@@ -31,7 +32,7 @@ def judge(probe: Probe, recipe: Recipe, passing: float | None = None) -> Verdict
 
 
 def cards(
-    lesson: Lesson, probe: Probe, recipes: Mapping[str, Recipe], chosen: str, passing: float | None
+    probe: Probe, recipes: Mapping[str, Recipe], chosen: str, passing: float | None
 ) -> tuple[str, dict[str, Verdict]]:
     """Return the cards, and the verdict of each method that gives one."""
     drawn, verdicts = [], {}
@@ -44,7 +45,7 @@ def cards(
         else:
             kind = "component" if "components" in recipe.options else "feature"
             size = counted(len(verdict.scores), kind)
-            body = f'{_body(probe, verdict)}<p class="fact">{_accuracy(lesson, recipe)}</p>'
+            body = f'{_body(probe, verdict)}<p class="fact">{_record(probe, recipe)}</p>'
         header = f"<header><b>{escape(name)}</b><span>{size}</span></header>"
         look = f'class="card{" chosen" * (name == chosen)}" style="--ink:{method_colour(name)}"'
         drawn.append(f"<div {look}>{header}{body}</div>")
@@ -74,11 +75,28 @@ def _body(probe: Probe, verdict: Verdict) -> str:
     )
 
 
-def _accuracy(lesson: Lesson, recipe: Recipe) -> str:
+def record_of(fold: Fold, recipe: Recipe) -> TrackRecord | None:
     try:
-        measured = lesson.accuracy(recipe)
-    except DeclinedError:
-        measured = None
-    if measured is None:
-        return "Too few photos to measure accuracy"
-    return "Held-out accuracy <b>{:.0%}</b> ({:.0%}–{:.0%})".format(*measured)
+        return track_record(fold, recipe)
+    except DeclinedError:  # with photos set aside, too few are left to fit
+        return None
+
+
+def _record(probe: Probe, recipe: Recipe) -> str:
+    """How often the method is right, as far as that holds for this kind of photo."""
+    record = record_of(probe.measured, recipe)
+    if record is None:
+        return "Too few photos to say how often it is right."
+    foreign = probe.upload is not None and not record.carries_over
+    if probe.fold.task.label != PERSON:
+        return (
+            "No figure holds for a photo from elsewhere."
+            if foreign
+            else f"Right on <b>{record.right:.0%}</b> of {record.photos:,} photos not trained on."
+        )
+    strangers = record.strangers
+    return (
+        f"<b>{record.right:.0%}</b> right, {record.unknown:.0%} unknown, {record.wrong:.0%} wrong"
+        + ("" if strangers is None else f"; names {strangers:.0%} of strangers")
+        + (", on the gallery’s own photos only." if foreign else ".")
+    )

@@ -32,6 +32,7 @@ class Probe:
     image: Pixels
     picture: Callable[[], Tile]  # the photo that it was cut from
     fold: Fold  # a sample meets the training photos; a visitor's photo meets the whole gallery
+    measured: Fold  # the same, before any copy of this photo is left out
     memo: Memo
     key: Hashable
     truth: str | None = None
@@ -40,6 +41,10 @@ class Probe:
     @property
     def photo(self) -> Tile:
         return self.remember("photo", self.picture)
+
+    @property
+    def is_in_gallery(self) -> bool:
+        return self.fold is not self.measured
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Keep a result about this probe: with the lesson for a sample, else with its photo."""
@@ -77,7 +82,8 @@ def of_upload(settings: Settings, upload: Upload, face: Face) -> Probe:
 
     key = (gallery.digest, settings.label, face)
     image = upload.cut(gallery, face)
-    return Probe(image, picture, settings.lesson.whole, upload.memo, key, upload=upload)
+    whole = settings.lesson.whole
+    return Probe(image, picture, whole.without(image), whole, upload.memo, key, upload=upload)
 
 
 def choose_sample(settings: Settings) -> Probe | None:
@@ -101,4 +107,4 @@ def choose_sample(settings: Settings) -> Probe | None:
             photo = outlined(frame, face, frame.shape)
         return Tile(photo, "Sample photo", truth)
 
-    return Probe(image, picture, lesson.held_out, lesson.memo, position, truth)
+    return Probe(image, picture, lesson.held_out, lesson.held_out, lesson.memo, position, truth)

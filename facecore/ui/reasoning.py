@@ -51,11 +51,13 @@ def steps(settings: Settings, probe: Probe, strongest: Verdict) -> None:
 
 def verdicts(settings: Settings, probe: Probe, strongest: Verdict) -> None:
     shown = {settings.title_of(m): settings.recipe_for(m) for m in (*FRONT, settings.method)}
-    drawn, given = cards.cards(settings.lesson, probe, shown, settings.title, _passing())
+    drawn, given = cards.cards(probe, shown, settings.title, _passing())
     notes = dict.fromkeys(note for one in (strongest, *given.values()) for note in one.notes)
     if strongest.label is not None and probe.truth in (None, strongest.label):
         by_pixels = {name: one for name, one in given.items() if shown[name].features == "pixels"}
         notes = {why_missed(strongest.label, by_pixels): None, **notes}
+    if probe.upload and (record := cards.record_of(probe.measured, settings.recipe)):
+        notes[record.caveat] = None
     remarks = " ".join(notes).strip()
     markup.block(drawn, markup.notice(remarks) if remarks else "")
 

@@ -14,6 +14,7 @@ from facecore.figures.matching import number
 from facecore.imaging.decode import decode
 from facecore.lesson import Lesson
 from facecore.recipe import TITLES
+from facecore.training.record import track_record
 from tests.browser.driver import PHONE, serve
 from tests.helpers import encode, scene
 
@@ -164,6 +165,34 @@ def test_looking_at_edges_changes_every_card_and_its_pictures(arrive, orl, peopl
     assert visitor.page.get_by_text("compare raw pixels").count() == 0
     for page in ("Face space", "Break it"):
         assert "features=hog" in visitor.go(page).link
+
+
+def test_a_cards_figure_is_the_methods_record_and_only_where_it_holds(arrive, people, frames):
+    record = track_record(Lesson(people).held_out, "dpca")
+    visitor = arrive().open()
+    for words in (f"{record.right:.0%} right, {record.unknown:.0%} unknown", "of strangers."):
+        expect(visitor.card("DPCA")).to_contain_text(words)
+    visitor.upload({"me.png": encode(scene(frames[5, :, ::-1]))})
+    expect(visitor.card("DPCA")).to_contain_text("on the gallery’s own photos only")
+    visitor.choose("Task", "expression").sees("little better than chance")
+    assert "%" not in visitor.card("DPCA").inner_text()
+
+
+def test_one_person_is_a_gallery_and_no_photo_matches_itself(arrive, frames):
+    photos = [{f"{at}.png": encode(scene(frames[at]))} for at in (60, 62, 64, 10)]
+    visitor = arrive().open("gallery").click("New gallery").go("Recognise")
+    visitor.sees("I know nobody yet")
+    visitor.click("Teach it your face").type("Name", "Ada").upload(photos[0]).sees("learnt Ada")
+    visitor.upload(photos[0]).sees("Show me another photo")
+    visitor.upload(photos[1]).hears("Ada")
+    visitor.click("Teach it your face").type("Name", "ada").click("Use this photo")
+    visitor.click("Back to the photo").sees("so it is left out")
+    visitor.hears("Ada")
+    crop, *_, nearest = (
+        i.get_attribute("src") for i in visitor.page.locator(".strip img").all()[1:]
+    )
+    assert crop != nearest
+    visitor.click("Back to samples").upload(photos[3]).hears(None)
 
 
 def test_the_threshold_can_be_moved(arrive):

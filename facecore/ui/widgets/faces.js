@@ -4,7 +4,7 @@ export default (component) => {
   const focused = [...host.querySelectorAll("button")].indexOf(host.activeElement);
   host.latest = component;
   mount(component, (root) => {
-    const boxes = faces.map(({ face, tag, headline, state, chosen }, at) => {
+    const boxes = faces.map(({ at, face, tag, headline, state, chosen }) => {
       const box = button(el("span", {}, tag), () => host.latest.setTriggerValue("picked", { at }), `box ${state}`);
       Object.assign(box, { ariaLabel: `Face ${at + 1}: ${headline}`, title: headline, ariaPressed: chosen });
       cover(box, face, width, height);
