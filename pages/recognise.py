@@ -95,7 +95,7 @@ def answering() -> None:
         with picture:
             plain.group(settings, upload)
     with beside:
-        reasoning.steps(settings, shown, verdict)
+        reasoning.steps(settings, shown)
     reasoning.verdicts(settings, shown, verdict)
     reasoning.model(settings, shown.fold)
     if settings.label == PERSON:

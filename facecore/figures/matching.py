@@ -27,8 +27,13 @@ def number(value: float) -> str:
 def steps(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Verdict) -> Exhibit:
     task, shape, best = fold.task, fold.task.shape, verdict.nearest[0]
     size, shown = fold.space(recipe).size, pictures.drawable(recipe)
-    rebuilt, draw = pictures.reconstruct(fold, shown, image), partial(pictures.draw, fold, shown)
+    draw = partial(pictures.draw, fold, shown)
     source = f"from {counted(size, 'component')}" if shown == recipe else "by full PCA"
+    if fold.class_count > 1:
+        mean, centred = pictures.mean_face(fold, shown), pictures.centred(fold, image, shown)
+        rebuilt = pictures.reconstruct(fold, shown, image)
+    else:
+        mean, centred, rebuilt = pictures.among_one_person(fold, image)
     assert rebuilt is not None
     return Exhibit(
         "From photo to match",
@@ -38,10 +43,8 @@ def steps(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Verdict
         + distance_class(recipe.distance).formula,
         tiles=[
             Tile(image, "Crop", f"{shape[1]}×{shape[0]} pixels"),
-            Tile(draw(pictures.mean_face(fold, shown)), "Mean face", "of training"),
-            Tile(
-                draw(pictures.centred(fold, image, shown), is_signed=True), "Centred", "crop − mean"
-            ),
+            Tile(draw(mean), "Mean face", "of training"),
+            Tile(draw(centred, is_signed=True), "Centred", "crop − mean"),
             Tile(draw(rebuilt), "Reconstruction", source),
             Tile(task.images[best], "Nearest match", str(task.labels[best])),
         ],

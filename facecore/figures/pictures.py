@@ -78,3 +78,15 @@ def reconstruct(fold: Fold, recipe: Recipe, image: Pixels) -> Floats | None:
     if columns is None:  # with no axes, nothing is dropped
         return mean_face(fold, recipe) + centred(fold, image, recipe)
     return mean_face(fold, recipe) + columns @ (centred(fold, image, recipe) @ columns)
+
+
+def among_one_person(fold: Fold, image: Pixels) -> tuple[Floats, Floats, Floats]:
+    """Return the mean, centred and rebuilt rows, where PCA has nobody to tell apart and declines.
+
+    Full PCA rebuilds the nearest mix of the training photos, which least squares finds directly.
+    """
+    rows = fold.task.images[fold.train].reshape(len(fold.train), -1).astype(float)
+    mean = rows.mean(axis=0)
+    inverse = fold.memo.get("mixes", lambda: np.linalg.pinv(rows - mean, 1e-10))
+    offset = image.ravel() - mean
+    return mean, offset, mean + offset @ inverse @ (rows - mean)

@@ -15,11 +15,13 @@ from facecore.figures.exhibit import data_uri
 from facecore.imaging.decode import decode
 from facecore.imaging.exposure import light_advice
 from facecore.imaging.video import Tracker
+from facecore.recipe import Recipe
 from facecore.training.fold import Fold
 from facecore.training.verdict import recognise
 from facecore.ui import inbox, uploads
 from facecore.ui.answer import next_step
 from facecore.ui.hands_on import component
+from facecore.ui.reasoning import workable
 from facecore.ui.settings import Settings
 
 
@@ -32,7 +34,15 @@ class Watch:
     steady: SteadyAnswer = field(default_factory=SteadyAnswer)
     lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def see(self, settings: Settings, fold: Fold, _: Mapping[str, str], body: bytes) -> Any:
+    def see(
+        self,
+        settings: Settings,
+        fold: Fold,
+        shown: tuple[Recipe, str],
+        _: Mapping[str, str],
+        body: bytes,
+    ) -> Any:
+        """Answer one frame, with the steps of the method that is `shown`."""
         frame = decode(body)
         with self.lock:
             face = self.tracker.find(frame)
@@ -43,7 +53,7 @@ class Watch:
             crop = settings.gallery.framing.cut(frame, face)
             verdict = recognise(fold, "best", crop)
             said = self.steady.after(answer(verdict, settings.label))
-        steps = matching.steps(fold, settings.recipe, settings.title, crop, verdict).tiles
+        steps = matching.steps(fold, *shown, crop, verdict).tiles
         del steps[1]  # the mean face does not move
         return asdict(said) | {
             "face": vars(face),
@@ -72,7 +82,8 @@ def draw(settings: Settings, on_teach: Callable[[], None]) -> None:
             on_teach()
 
     watch: Watch = st.session_state["watch"]
-    see = partial(watch.see, settings, settings.lesson.whole)
+    fold = settings.lesson.whole
+    see = partial(watch.see, settings, fold, workable(settings, fold))
     data = {
         "address": inbox.address("live", see, megabytes=2),
         "tray": uploads.tray_address(),

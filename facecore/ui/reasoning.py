@@ -14,6 +14,7 @@ from facecore.figures import cuts, matching, rankings, spectrum
 from facecore.figures.answers import why_missed
 from facecore.figures.cuts import Cut
 from facecore.figures.exhibit import Exhibit
+from facecore.recipe import Recipe
 from facecore.training.fold import Fold
 from facecore.training.threshold import STRANGERS_NAMED
 from facecore.training.verdict import Verdict
@@ -35,12 +36,18 @@ def _passing() -> float | None:
     return None if percent == DEFAULT_PERCENT else percent / 100
 
 
-def steps(settings: Settings, probe: Probe, strongest: Verdict) -> None:
-    recipe, name = settings.recipe, settings.title
+def workable(settings: Settings, fold: Fold) -> tuple[Recipe, str]:
+    """The chosen method and its title, or Best where it declines. Its card gives the reason."""
     try:
-        verdict = cards.judge(probe, recipe, _passing())
-    except DeclinedError:  # its card gives the reason
-        recipe, name, verdict = settings.recipe_for("best"), settings.title_of("best"), strongest
+        fold.model(settings.recipe)
+    except DeclinedError:
+        return settings.recipe_for("best"), settings.title_of("best")
+    return settings.recipe, settings.title
+
+
+def steps(settings: Settings, probe: Probe) -> None:
+    recipe, name = workable(settings, probe.fold)
+    verdict = cards.judge(probe, recipe)
     exhibit = probe.remember(
         ("steps", recipe, name),
         lambda: matching.steps(probe.fold, recipe, name, probe.image, verdict),
@@ -112,7 +119,6 @@ def threshold(settings: Settings, probe: Probe) -> None:
             help="This moves the cards, and not the answer above them. The default aims to name "
             "at most 5% of real strangers.",
         )
-        verdict = cards.judge(probe, settings.recipe, _passing())
-        markup.show(
-            matching.threshold(probe.fold, settings.recipe, settings.title, probe.image, verdict)
-        )
+        recipe, name = workable(settings, probe.fold)
+        verdict = cards.judge(probe, recipe, _passing())
+        markup.show(matching.threshold(probe.fold, recipe, name, probe.image, verdict))
