@@ -173,3 +173,8 @@ def test_pixel_figures_for_an_expression_do_not_carry_over(orl):
     assert track_record(fold, "best").carries_over
     assert track_record(fold, "best").strangers is None
     assert track_record(Fold(with_counts(orl, 1, 1).task()), "best") is None
+
+
+def test_reusing_orls_patterns_changes_no_row(orl):
+    task = with_counts(orl, 2, 2).add([255 - orl.images[0]], {"person": "new"}).task()
+    assert np.array_equal(Fold(task).described(PRESETS["best"]).train, patterns(task.images))

@@ -3,7 +3,7 @@
 A step is fitted once for its training photos and the steps before it. Three shortcuts go further,
 and tests/test_sharing.py holds them all equal to fitting the plain pipeline:
 
-- a task's photos are described once for every split;
+- a task's photos are described once for every split, and ORL's patterns once for every gallery;
 - one ranking of components serves every cut-off;
 - for many splits, PCA starts from the photos' dot products, which are computed once.
 """
@@ -22,6 +22,7 @@ from facecore.memo import Memo
 from facecore.recipe import Recipe
 from facecore.subspace.eigenfaces import Eigenfaces, snapshot_scores
 from facecore.subspace.ranking import RankedComponents
+from facecore.training.bundled import BundledFaces
 from facecore.training.costs import dot_products, eigenproblem, estimate_for, within_means
 from facecore.training.pipeline import build_pipeline
 
@@ -142,6 +143,8 @@ class SharedSteps:
         """Every photo of the task, described. A photo's row depends on no other photo."""
         key = ("rows", step.key(), describe.copies_)
         images, doing = self.task.images, f"Describing {len(self.task):,} faces"
+        if (describe.features, describe.second, describe.copies_) == ("patterns", None, False):
+            describe = BundledFaces(describe.light, describe.features, self.task.shape)
         return np.asarray(self.task.memo.get(key, lambda: describe.describe(images), doing))
 
     def _from_products(self, described: Step) -> Space | None:
