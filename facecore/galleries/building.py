@@ -14,7 +14,7 @@ from facecore.galleries import credits
 from facecore.galleries.framing import Framing, spread, typical_face
 from facecore.galleries.gallery import Gallery, Photo, check_room
 from facecore.galleries.known_sets import YALE_64_NOTES
-from facecore.galleries.readings import Reading
+from facecore.galleries.readings import Reading, distinct
 from facecore.galleries.report import Report
 from facecore.galleries.survey import Survey
 from facecore.galleries.task import PARTS, PERSON, first_copies
@@ -81,7 +81,7 @@ def build_gallery(
             reading.description,
             (*skipped, *repeats),
             (*survey.flagged, *flagged),
-            others=tuple((r.key, r.outline()) for r in survey.readings if r is not reading),
+            others=tuple((r.key, r.outline()) for r in distinct([reading, *survey.readings])[1:]),
         ),
     )
 

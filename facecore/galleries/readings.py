@@ -73,7 +73,7 @@ class Reading:
 
 def weigh(found: Sequence[Clue], loaders: Sequence[Callable[[], Pixels]]) -> list[Reading]:
     """Return a reading for each distinct clue, the likeliest first."""
-    ranked = sorted((_with_support(clue, found) for clue in _distinct(found)), key=_unlikeliness)
+    ranked = sorted((_with_support(clue, found) for clue in _unrepeated(found)), key=_unlikeliness)
     rivals: list[Clue] = []
     for clue in ranked:
         close = clue.weight >= clues.COUNTER - 0.5 and clue.weight > ranked[0].weight - CLEAR
@@ -127,6 +127,14 @@ def _rivals(best: Clue, other: Clue) -> bool:
     )
 
 
+def distinct(readings: Sequence[Reading]) -> list[Reading]:
+    """Leave out each reading that names the photos just as a likelier one does."""
+    first: dict[tuple[str, ...], Reading] = {}
+    for reading in readings:
+        first.setdefault(tuple(reading.clue.values), reading)
+    return list(first.values())
+
+
 def choose(readings: Sequence[Reading], key: str, remarks: str = "") -> Reading:
     """Return the reading called `key`, or for "auto" the likeliest. `remarks` may say why not."""
     if key == "auto":
@@ -141,7 +149,9 @@ def choose(readings: Sequence[Reading], key: str, remarks: str = "") -> Reading:
         cause = "The photos can be read in more than one way."
     else:
         cause = NO_LABELS + remarks
-    offers = "".join(f"\n  {r.key}: {r.description}; {r.outline()}" for r in chosen or readings)
+    offers = "".join(
+        f"\n  {r.key}: {r.description}; {r.outline()}" for r in chosen or distinct(readings)
+    )
     how = " Choose with --reading, or reading= in Python:" if offers else ""
     raise UnsureError(f"{cause}{how}{offers}")
 
@@ -155,7 +165,7 @@ def _same(a: Clue, b: Clue) -> bool:
     return a.key == b.key or a.agreement(b) >= 0.9
 
 
-def _distinct(found: Sequence[Clue]) -> list[Clue]:
+def _unrepeated(found: Sequence[Clue]) -> list[Clue]:
     """Of the parts of a name that make the very same groups, keep the first."""
     kept: dict[object, Clue] = {}
     for clue in found:

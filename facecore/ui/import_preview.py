@@ -9,8 +9,9 @@ import streamlit as st
 from facecore.arrays import Shape
 from facecore.errors import FacecoreError
 from facecore.figures.exhibit import data_uri
+from facecore.galleries.joining import unique
 from facecore.galleries.preview import Preview, preview
-from facecore.galleries.readings import NO_LABELS, Reading, likeliest
+from facecore.galleries.readings import NO_LABELS, Reading, distinct, likeliest
 from facecore.galleries.survey import Survey
 from facecore.paths import ASSETS
 from facecore.ui import markup
@@ -25,7 +26,7 @@ def choose(
     survey: Survey, key: str, framing: str, shape: Shape | None, previews: Previews
 ) -> Reading | None:
     """Return the reading on show, or None while the visitor has yet to choose one."""
-    readings = watched(lambda: survey.readings, "Working out who is who")[:MOST_READINGS]
+    readings = watched(lambda: distinct(survey.readings), "Working out who is who")[:MOST_READINGS]
     if not readings:
         raise FacecoreError(NO_LABELS + survey.remarks)
     likely = likeliest(readings)
@@ -35,11 +36,13 @@ def choose(
         st.warning(markup.plain(NO_LABELS + survey.remarks) + " Or choose one of these readings.")
     elif len(likely) > 1:
         st.warning("It can be read in more than one way. Choose the one that the faces bear out.")
+    # Streamlit tells options apart by their text.
+    titles = unique([reading.outline() for reading in readings])
     at = st.radio(
         "Read it as",
         range(len(readings)),
         0 if len(likely) == 1 else None,
-        lambda at: markup.plain(readings[at].outline()),
+        lambda at: markup.plain(titles[at]),
         key,
         captions=[markup.plain(f"Read as {reading.description}") for reading in readings],
         horizontal=True,

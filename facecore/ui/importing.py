@@ -14,6 +14,7 @@ from facecore.galleries.report import Report
 from facecore.galleries.sources import upload_sources
 from facecore.galleries.survey import Survey
 from facecore.ui import galleries, import_preview, markup, uploads
+from facecore.ui.progress import StoppedError
 from facecore.ui.settings import Settings
 from facecore.ui.uploads import Files
 from facecore.words import counted
@@ -34,11 +35,16 @@ class Waiting:
 
 
 def import_set(settings: Settings) -> None:
-    if FILES in st.session_state:
-        _look_at(st.session_state[FILES], settings)
-    if WAITING in st.session_state:
-        _confirm(st.session_state[WAITING])
-        return
+    try:
+        if FILES in st.session_state:
+            _look_at(st.session_state[FILES], settings)
+        if WAITING in st.session_state:
+            _confirm(st.session_state[WAITING])
+            return
+    except StoppedError:  # let the upload go, or nothing else could be brought in
+        st.session_state.pop(FILES, None)
+        st.session_state.pop(WAITING, None)
+        st.rerun()
     _ask_for_files(settings)
     if settings.gallery.report:
         _report(settings.gallery.title, settings.gallery.report)
