@@ -17,6 +17,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import psutil
@@ -40,6 +41,11 @@ class Member(Client):
     def __init__(self, address):
         super().__init__(address)
         self.key, self.page, self.turn = secrets.token_hex(16), "room", asyncio.Lock()
+
+    async def post(self, piece, body=b"", **query):
+        # A browser tries again if the server closes an idle connection just as it is used.
+        self.http.headers["Connection"] = "close"
+        return await super().post(piece, body, **query)
 
     async def go(self, query=None, *once, page=None):
         start = time.perf_counter()
@@ -123,6 +129,7 @@ async def attend(address, code, number, delay, photos, times, pressed):
 
 async def lecture(address, process, count):
     times, pressed, appeared, peak = defaultdict(list), {}, {}, 0
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(2 * count))
     photos = [pictures(number) for number in range(count)]
     delays = np.random.default_rng(0).uniform(0, JOINING, count)
     async with Member(address) as lecturer:

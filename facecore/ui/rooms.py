@@ -19,6 +19,7 @@ from facecore.lesson import Lesson
 from facecore.recipe import PRESETS
 from facecore.rooms.building import Building
 from facecore.rooms.room import EMPTY, Room
+from facecore.training.record import track_record
 from facecore.training.verdict import recognise
 from facecore.ui import downloads, inbox, links, markup
 from facecore.ui.hands_on import component
@@ -34,6 +35,7 @@ def _prepare(lesson: Lesson) -> None:
         for method in ("best", "pca", "pca90", "dpca"):
             with suppress(DeclinedError):
                 recognise(fold, PRESETS[method], lesson.task.images[0])
+                track_record(fold, PRESETS[method])
 
 
 building = Building(_prepare)
