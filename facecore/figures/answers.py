@@ -32,13 +32,14 @@ def why_missed(name: str, by_pixels: Mapping[str, Verdict]) -> str:
     missed = {title: verdict for title, verdict in by_pixels.items() if verdict.label != name}
     if not missed:
         return ""
-    one = len(missed) == 1
     near = all(verdict.candidate == name for verdict in missed.values())
-    return (
-        f"{listed(list(missed))} compare{'s' * one} raw pixels, which light and pose "
-        + ("push past the threshold here" if near else "change more than a change of person does")
-        + "; try Look at: edges."
+    reason = (
+        "light and pose move its pixels past the threshold"
+        if near
+        else "pixels change more with light and pose than with the person"
     )
+    verb = "misses" if len(missed) == 1 else "miss"
+    return f"{listed(list(missed))} {verb} this photo because {reason}; try Look at: edges."
 
 
 class SteadyAnswer:

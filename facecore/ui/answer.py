@@ -15,7 +15,7 @@ from facecore.imaging.crop import Face
 from facecore.imaging.exposure import light_advice
 from facecore.recipe import PRESETS
 from facecore.training.verdict import Verdict
-from facecore.ui import cards, probe
+from facecore.ui import cards, galleries, probe
 from facecore.ui.hands_on import component
 from facecore.ui.settings import Settings
 from facecore.ui.uploads import Upload
@@ -46,8 +46,11 @@ def next_step(
 
 def about_sample(settings: Settings, truth: str) -> str:
     what = f"of {truth}" if settings.label == PERSON else f"labelled “{truth}”"
-    who = introduce(settings, truth)
-    return f"A sample photo {what}, left out of training. {who} Now try your own."
+    opening = f"A sample photo {what}, left out of training. {introduce(settings, truth)}"
+    added = [photo.labels.get(PERSON) for photo in settings.gallery.photos if photo.outsider]
+    if galleries.is_own(settings.source) and added and added[-1] not in (None, truth):
+        return f"{opening} It also knows {added[-1]}."
+    return f"{opening} Now try your own."
 
 
 def introduce(settings: Settings, name: str) -> str:

@@ -94,9 +94,10 @@ def _record(probe: Probe, recipe: Recipe) -> str:
             if foreign
             else f"Right on <b>{record.right:.0%}</b> of {record.photos:,} photos not trained on."
         )
-    strangers = record.strangers
-    return (
+    known = (
         f"<b>{record.right:.0%}</b> right, {record.unknown:.0%} unknown, {record.wrong:.0%} wrong"
-        + ("" if strangers is None else f"; names {strangers:.0%} of strangers")
-        + (", on the gallery’s own photos only." if foreign else ".")
     )
+    more = [] if record.strangers is None else [f"Names {record.strangers:.0%} of strangers."]
+    if foreign:
+        more.append(f'<b title="{escape(record.caveat)}">Gallery photos only.</b>')
+    return f"Known people: {known}.<br>{' '.join(more)}"

@@ -14,6 +14,7 @@ from facecore.figures import cuts, matching, rankings, spectrum
 from facecore.figures.answers import why_missed
 from facecore.figures.cuts import Cut
 from facecore.figures.exhibit import Exhibit
+from facecore.galleries.task import PERSON
 from facecore.recipe import Recipe
 from facecore.training.fold import Fold
 from facecore.training.threshold import STRANGERS_NAMED
@@ -60,11 +61,12 @@ def verdicts(settings: Settings, probe: Probe, strongest: Verdict) -> None:
     shown = {settings.title_of(m): settings.recipe_for(m) for m in (*FRONT, settings.method)}
     drawn, given = cards.cards(probe, shown, settings.title, _passing())
     notes = dict.fromkeys(note for one in (strongest, *given.values()) for note in one.notes)
-    if strongest.label is not None and probe.truth in (None, strongest.label):
+    if settings.label != PERSON:
+        if probe.upload and (record := cards.record_of(probe.measured, settings.recipe)):
+            notes[record.caveat] = None
+    elif strongest.label is not None and probe.truth in (None, strongest.label):
         by_pixels = {name: one for name, one in given.items() if shown[name].features == "pixels"}
         notes = {why_missed(strongest.label, by_pixels): None, **notes}
-    if probe.upload and (record := cards.record_of(probe.measured, settings.recipe)):
-        notes[record.caveat] = None
     remarks = " ".join(notes).strip()
     markup.block(drawn, markup.notice(remarks) if remarks else "")
 

@@ -63,7 +63,7 @@ def test_enrol_be_named_live_refuse_a_stranger_restart_and_be_named_again(arrive
     with serve(tmp_path, port=urlsplit(url).port):
         # The open page finds the new server by itself, and hands it the gallery.
         page.wait_for_event("response", lambda r: "do=restore" in r.url, timeout=90_000)
-        visitor.reload()
+        visitor.reload().sees("It also knows Ada")
         watch(later, "This is Ada")
 
 

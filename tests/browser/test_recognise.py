@@ -155,14 +155,14 @@ def test_looking_at_edges_changes_every_card_and_its_pictures(arrive, orl, peopl
     photo = encode(scene(frames[123, :, ::-1] // 2))
     visitor = arrive().open().upload({"dim.png": photo})
     visitor.hears("s13")
-    visitor.sees("compare raw pixels")
+    visitor.sees("this photo because")
     eigenface = visitor.page.locator(".basis img").first.get_attribute("src")
     visitor.click("edges", "radio")
     crop = orl.framing.cut(decode(photo), orl.locate(decode(photo))[0])
     expected = recognise(Fold(people), Recipe(features="hog", selection="dpca"), crop)
     expect(visitor.card("DPCA").locator("small").first).to_have_text(number(expected.distances[0]))
     expect(visitor.page.locator(".basis img").first).not_to_have_attribute("src", eigenface)
-    assert visitor.page.get_by_text("compare raw pixels").count() == 0
+    assert visitor.page.get_by_text("this photo because").count() == 0
     for page in ("Face space", "Break it"):
         assert "features=hog" in visitor.go(page).link
 
@@ -173,7 +173,7 @@ def test_a_cards_figure_is_the_methods_record_and_only_where_it_holds(arrive, pe
     for words in (f"{record.right:.0%} right, {record.unknown:.0%} unknown", "of strangers."):
         expect(visitor.card("DPCA")).to_contain_text(words)
     visitor.upload({"me.png": encode(scene(frames[5, :, ::-1]))})
-    expect(visitor.card("DPCA")).to_contain_text("on the gallery’s own photos only")
+    expect(visitor.card("DPCA")).to_contain_text("Gallery photos only")
     visitor.choose("Task", "expression").sees("little better than chance")
     assert "%" not in visitor.card("DPCA").inner_text()
 
