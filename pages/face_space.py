@@ -4,24 +4,25 @@ import streamlit as st
 
 from facecore.figures import maps, matching
 from facecore.ui import cards, controls, hands_on, markup
-from facecore.ui.probe import header
+from facecore.ui.probe import offer
 from facecore.ui.rule_menus import rule_menus
 from facecore.ui.settings import current
 
 settings = current()
-probe = header("Face space", settings)
-fold, recipe = probe.fold, settings.recipe
-verdict = cards.judge(probe, recipe)
+probe = offer("Face space", settings)
+fold, recipe = probe.fold if probe else settings.lesson.held_out, settings.recipe
+image, verdict = (probe.image, cards.judge(probe, recipe)) if probe else (None, None)
 places, why = controls.tabs("look", map="Map", why="Why this match?")
 if places.open:
     with places:
         with st.container(horizontal=True, vertical_alignment="center"):
             rules = rule_menus()
             axes = 3 if controls.switch("3-D", "solid") else 2
-        hands_on.face_map(
-            maps.face_map(fold, probe.image, verdict.nearest, rules, settings.features, axes)
-        )
-if why.open:
+        nearest = verdict.nearest if verdict else None
+        hands_on.face_map(maps.face_map(fold, image, nearest, rules, settings.features, axes))
+if why.open and not probe:
+    why.info("This gallery has no photo to spare as a sample. Choose a photo.")
+elif why.open and probe and verdict:
     with why:
         label = f"Neighbour under {settings.title}"
         rank = controls.number(label, "neighbour", 1, len(verdict.nearest), 1, width=240) - 1

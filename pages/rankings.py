@@ -10,16 +10,17 @@ from facecore.figures.orders import ranked
 from facecore.galleries.task import PERSON
 from facecore.paths import ASSETS
 from facecore.ui import board, controls, hands_on, markup
-from facecore.ui.probe import header
+from facecore.ui.probe import offer
 from facecore.ui.rule_menus import rule_menus
 from facecore.ui.settings import current
 from facecore.work import report
 
 settings = current()
 st.html(ASSETS / "rankings.css")
-probe = header("Rankings", settings)
+probe = offer("Rankings", settings)
 # One fold for every photo, so that a component's number means one thing.
 lesson, fold, features = settings.lesson, settings.lesson.held_out, settings.features
+image = probe.image if probe else fold.task.images[fold.train[0]]
 menus = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="rules")
 rows, wins, walk = controls.tabs(
     "part", board="The board", wins="Where it wins", walk="Walk the hyperplane"
@@ -37,7 +38,7 @@ if rows.open:
                 controls.number("Look at component", "component", 1, len(order), order[0] + 1) - 1
             )
         with left:
-            pick = board.draw(settings, probe.image, rules, chosen)
+            pick = board.draw(settings, image, rules, chosen)
         with close_up:
             faces = lesson.exhibit(component.faces, fold, chosen, rules, features)
             markup.show(faces, "tiles fours", key="close-up faces")
@@ -64,6 +65,6 @@ if walk.open:
         names = sorted(set(fold.labels.tolist()))
         # By number, so that a link carries nobody's name.
         number = controls.number("Towards class", "class", 1, len(names), len(names), width=200)
-        hands_on.flipbook(hyperplane.walk(fold, probe.image, names[number - 1]), "walk")
+        hands_on.flipbook(hyperplane.walk(fold, image, names[number - 1]), "walk")
         if settings.label == PERSON and settings.source == "orl":
             st.caption("Set the task to expression or glasses to add a smile or take glasses off.")

@@ -94,6 +94,7 @@ def answering() -> None:
         picture, beside = beside.container(key="group").columns([3, 2])
         with picture:
             plain.group(settings, upload)
+    shown = probe.as_picked(settings, shown)
     with beside:
         reasoning.steps(settings, shown)
     reasoning.verdicts(settings, shown, verdict)

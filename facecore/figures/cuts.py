@@ -8,13 +8,9 @@ from facecore.arrays import Floats
 from facecore.catalogue import Choice
 from facecore.figures.colours import GREEN, ORANGE
 from facecore.figures.exhibit import Exhibit
+from facecore.figures.orders import WEIGHT
 from facecore.recipe import PRESETS
 from facecore.training.fold import Fold
-
-WEIGHT = (
-    r"$w_k = \frac{1}{C}\sum_c \beta_{ck}^2$, where $\beta_c$ is class $c$'s linear SVM "
-    "(against the rest) on standardised scores."
-)
 
 
 @dataclass(frozen=True, eq=False)

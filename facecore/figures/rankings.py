@@ -1,5 +1,7 @@
 """Figures of DPCA: what its weights are, and where ranking by them wins."""
 
+from dataclasses import replace
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -10,7 +12,7 @@ from facecore.experiments.evaluate import compare
 from facecore.experiments.picking import commonest_share
 from facecore.experiments.scores import Result, paired_test
 from facecore.experiments.splits import default_split, make_splits
-from facecore.figures import charts
+from facecore.figures import charts, cuts
 from facecore.figures.charts import GREY, ORANGE, chart, mark
 from facecore.figures.exhibit import Exhibit
 from facecore.figures.orders import (
@@ -24,7 +26,7 @@ from facecore.figures.orders import (
 )
 from facecore.galleries.task import Task
 from facecore.imaging.describe import Describe
-from facecore.recipe import PRESETS, Recipe
+from facecore.recipe import Recipe
 from facecore.training.fold import Fold
 from facecore.words import counted
 
@@ -33,24 +35,12 @@ FEW = 3
 
 
 def weights(fold: Fold, cutoff: float, features: Choice = "pixels") -> Exhibit:
-    dpca = fold.selector(PRESETS["dpca"].tuned(cutoff=cutoff, features=features))
-    ranking, kept = dpca.ranking_, len(dpca.selected_)
-    places = np.arange(len(ranking))
-    bars = go.Bar(
-        x=places + 1,
-        y=dpca.weights_[ranking] / (dpca.weights_.sum() or 1),
-        customdata=(ranking + 1).tolist(),
-        marker={"color": np.where(places < kept, ORANGE, GREY).tolist(), "line": {"width": 0}},
-        hovertemplate="Rank %{x}: component %{customdata}, %{y:.2%}<extra></extra>",
-    )
-    figure = chart([bars], "SVM rank", "Share of weight", bargap=0, yaxis={"tickformat": ".1%"})
-    return Exhibit(
-        "SVM weight ranking",
-        f"DPCA sorts components by how much the SVMs rely on them. No. {ranking[0] + 1} leads, "
-        f"and {kept} of {len(ranking):,} pass {cutoff:.0%} of the weight.",
-        WEIGHT,
-        mark(figure, (kept + 0.5, f"{cutoff:.0%} at {kept}", GREY)),
-    )
+    cut = cuts.weights(fold, cutoff, features)
+    places = np.arange(len(cut.shares))
+    colours = np.where(places < cut.kept, cut.colour, GREY).tolist()
+    bars = go.Bar(x=places + 1, y=cut.shares, marker={"color": colours, "line": {"width": 0}})
+    figure = chart([bars], cut.x, cut.y, bargap=0, yaxis={"tickformat": ".1%"})
+    return replace(cut.words, chart=mark(figure, (cut.kept + 0.5, cut.mark, GREY)))
 
 
 def weight_against_separation(fold: Fold, features: Choice = "pixels") -> Exhibit:

@@ -82,14 +82,20 @@ def _gabor_filters(wavelength: int) -> tuple[NDArray[np.complex64], Floats]:
     return down, np.ascontiguousarray(across.swapaxes(1, 2)).view(np.float32)
 
 
-def lbp(images: Pixels) -> Floats:
-    """Histograms of uniform local binary patterns on a 6x6 grid (Ahonen et al., 2006)."""
-    images, radius, grid = standard_size(images), 2, 6
+def lbp_codes(images: Pixels) -> Pixels:
+    """For each pixel, a bit for each of 8 neighbours: whether it is at least as bright."""
+    images, radius = standard_size(images), 2
     padded = np.pad(images, ((0, 0), (radius, radius), (radius, radius)), mode="edge")
     codes = np.zeros_like(images)
     for bit, (y, x) in enumerate([(0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0)]):
         neighbour = padded[:, y * radius : y * radius + SIDE, x * radius : x * radius + SIDE]
         codes |= (neighbour >= images).view(np.uint8) * np.uint8(1 << bit)
+    return codes
+
+
+def lbp(images: Pixels) -> Floats:
+    """Histograms of uniform local binary patterns on a 6x6 grid (Ahonen et al., 2006)."""
+    codes, grid = lbp_codes(images), 6
     # The 58 patterns with at most two changes round the circle get a bin each; the rest share one.
     pattern = np.arange(256)
     uniform = np.bitwise_count(pattern ^ (pattern >> 1 | (pattern & 1) << 7)) <= 2

@@ -35,6 +35,12 @@ def patterns(images: Pixels) -> Floats:
     return np.concatenate([left + right, lopsided], axis=-2).reshape(count, -1)
 
 
+def filters() -> Floats:
+    """The patterns as 3x3 pictures, without their negatives."""
+    detail, directions = _bank()
+    return np.asarray(directions @ detail).reshape(-1, 3, 3)
+
+
 def _amounts(image: Pixels) -> Floats:
     """Return shape (sign, mirrored or not, pattern, grid row, grid column)."""
     detail, directions = _bank()

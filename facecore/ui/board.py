@@ -136,14 +136,12 @@ def _row(settings: Settings, fold: Fold, rule: str) -> dict[str, Any]:
 def take_away(settings: Settings, pick: Recipe) -> None:
     """The pick's links to other pages, and its line of Python."""
     values = {"keep": picks.spelled(pick), "method": None}
-    is_own = galleries.is_own(settings.source)
+    has_unseen = len(settings.lesson.held_out.test) > 0
     with st.container(horizontal=True, gap="small"):
         markup.link("recognise", "Use it on Recognise", icon=":material/face:", **values)
-        if len(settings.lesson.held_out.test):
+        if has_unseen:
             icon = ":material/table:"
             markup.link("compare", "Use it on Compare", icon=icon, split="held-out", **values)
-    if len(settings.lesson.held_out.test):
-        source = "gallery.faces" if is_own else settings.source
+    if has_unseen:
+        source = galleries.source_in_python(settings.source)
         st.code(python_line(source, settings.label, settings.applied_to(pick)), wrap_lines=True)
-        if is_own:
-            st.caption("Save the gallery first, as gallery.faces beside the script.")

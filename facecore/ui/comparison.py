@@ -18,7 +18,7 @@ from facecore.figures.exhibit import Exhibit
 from facecore.figures.results import worst_cell
 from facecore.galleries.task import PERSON
 from facecore.recipe import BUILT_IN, PRESETS, TITLES, Recipe
-from facecore.ui import controls, galleries, links, prepared, rooms
+from facecore.ui import controls, galleries, links
 from facecore.ui.own_recipes import own_recipes
 from facecore.ui.settings import Settings
 from facecore.ui.tables import Grid
@@ -37,6 +37,7 @@ SPLITS = {
     "people": "K folds of people",
     "leave-one-out": "Leave one out",
     "leave-person-out": "Leave a person out",
+    "held-out": "The app's unseen photos",
 }
 
 
@@ -148,10 +149,7 @@ def chosen_cell(result: Result) -> tuple[int, int]:
 
 def code(plan: Plan, results: Iterable[Result | DeclinedError], shows: str) -> None:
     settings = plan.settings
-    is_own = galleries.is_own(settings.source) or settings.source in (prepared.SOURCE, rooms.SOURCE)
     recipes = [result.recipe for result in results if isinstance(result, Result)]
     with st.expander("Python that reproduces this"):
-        if is_own:
-            st.caption("Save the gallery first, as gallery.faces beside the script.")
-        source = "gallery.faces" if is_own else settings.source
+        source = galleries.source_in_python(settings.source)
         st.code(to_python(source, settings.label, recipes, plan.split, shows))

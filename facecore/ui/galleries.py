@@ -36,6 +36,14 @@ def is_room(source: str) -> bool:
     return source == rooms.SOURCE
 
 
+def source_in_python(source: str) -> str:
+    """What a script gives to `load_gallery`. If that is a file, a caption says to save it."""
+    if not is_own(source) and source not in (prepared.SOURCE, rooms.SOURCE):
+        return source
+    st.caption("Save the gallery first, as gallery.faces beside the script.")
+    return "gallery.faces"
+
+
 def titles() -> dict[str, str]:
     """A source may go into a link. The title of a visitor's own gallery may not."""
     cached = {name: SETS[name].credit.title for name in GALLERY_SETS if SETS[name].path.exists()}

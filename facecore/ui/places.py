@@ -22,6 +22,7 @@ class Place:
 PLACES = (
     Place("recognise", "Recognise", MATCHING, in_bar=True),
     Place("rankings", "Rankings", (*DATA, "features", "cutoff", "distance"), in_bar=True),
+    Place("ladder", "Ladder", DATA, in_bar=True),
     Place("eigenfaces", "Eigenfaces", (*DATA, "cutoff"), in_bar=True),
     Place("by_hand", "By hand"),
     Place("face_space", "Face space", MATCHING),

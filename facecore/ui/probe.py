@@ -1,7 +1,7 @@
 """The face being recognised: a held-out sample, or the visitor's own photo."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TypeVar
 
@@ -53,6 +53,14 @@ class Probe:
 
 def header(title: str, settings: Settings) -> Probe:
     """Draw the page's title and the controls that choose the probe; stop if there is none."""
+    probe = offer(title, settings)
+    if probe is None:
+        raise FacecoreError("This gallery has no photo to spare as a sample. Choose a photo.")
+    return probe
+
+
+def offer(title: str, settings: Settings) -> Probe | None:
+    """`header`, for a page that has something to show without a probe."""
     upload, gallery = uploads.tray().upload, settings.gallery
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         markup.heading(title, settings.subject)
@@ -62,8 +70,6 @@ def header(title: str, settings: Settings) -> Probe:
         uploads.picker()
     uploads.show_errors()
     if upload is None:
-        if sample is None:
-            raise FacecoreError("This gallery has no photo to spare as a sample. Choose a photo.")
         return sample
     face = upload.face(gallery)
     if face is None:
@@ -71,7 +77,15 @@ def header(title: str, settings: Settings) -> Probe:
         uploads.crop_button(upload, gallery)
         markup.block(markup.tiles([Tile(upload.preview(gallery), "Your photo")], "tiles large"))
         st.stop()
-    return of_upload(settings, upload, face)
+    return as_picked(settings, of_upload(settings, upload, face))
+
+
+def as_picked(settings: Settings, probe: Probe) -> Probe:
+    """Components picked by number are the board's, so the photo must meet the board's fold."""
+    if not (probe.upload and settings.recipe.picked):
+        return probe
+    fold = settings.lesson.held_out
+    return replace(probe, fold=fold.without(probe.image), measured=fold, key=(probe.key, "picked"))
 
 
 def of_upload(settings: Settings, upload: Upload, face: Face) -> Probe:

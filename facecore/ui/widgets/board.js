@@ -9,7 +9,7 @@ export default (component) => {
 function buildBoard() {
   const root = el("div", { className: "piece board" });
   let data, send, view, linked, turn = 0, kept = new Set(), size = 1;
-  let pictures = new Map(), scored = "", busy = false, unsent = false, checks = 0;
+  let pictures = new Map(), scored = "", busy = false, unsent = false, checks = 0, usable, complaint = "";
 
   const rows = boardRows({
     choose(component, event) {
@@ -58,7 +58,7 @@ function buildBoard() {
   function change(changes, done = true) {
     Object.assign(view, changes);
     Object.keys(changes).forEach((key) => (linked[key] = true));
-    [turn, unsent] = [turn + 1, unsent || done];
+    [turn, unsent, complaint] = [turn + done, unsent || done, ""];
     refresh();
   }
 
@@ -72,13 +72,18 @@ function buildBoard() {
       try {
         const answer = await ask(data.address, { keep: view.keep, check: view.check });
         const current = asked === question();
+        usable = answer.keep;
         if (current) [view.keep, kept] = [answer.keep, new Set(answer.kept)];
         if (current) scored = question();
         show(answer, current);
       } catch (error) {
-        show({ tiles: [], notes: error.message }, false);
-        // What cannot be kept stays out of the link.
-        if (asked === question()) [unsent, turn, kept] = [false, data.turn, new Set()];
+        complaint = error.message;
+        // What cannot be kept stays out of the link, and the pick before it comes back.
+        if (unsent && usable && view.keep !== usable) view.keep = usable;
+        else {
+          kept = new Set();
+          show({ tiles: [], typed: "" }, true);
+        }
       }
     }
     busy = false;
@@ -115,7 +120,7 @@ function buildBoard() {
     seen.replaceChildren(...answer.tiles.map(({ image, caption, detail }) =>
       el("figure", {}, el("img", { src: image, alt: "" }), el("figcaption", {}, caption, el("small", { title: detail }, detail)))));
     const tuning = answer.unseen && checks > 2 ? `That is check ${checks}. Picking by these checks tunes on the unseen photos too.` : "";
-    remark.textContent = answer.notes || tuning;
+    remark.textContent = complaint || answer.notes || tuning;
     if (!current) return;
     typed.value = answer.typed;
     heads.forEach(({ first }, r) => {
@@ -127,7 +132,7 @@ function buildBoard() {
 
   root.receive = (component) => {
     const reordered = JSON.stringify(data?.rows) !== JSON.stringify(component.data.rows);
-    if (data?.space !== component.data.space) [pictures, checks] = [new Map(), 0];
+    if (data?.space !== component.data.space) [pictures, checks, complaint] = [new Map(), 0, ""];
     ({ data, setTriggerValue: send } = component);
     // A run that began before the latest change must not undo it.
     if (!view || data.turn >= turn) [view, linked, turn] = [{ ...data.view }, { ...data.linked }, data.turn];
