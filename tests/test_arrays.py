@@ -60,6 +60,11 @@ SOURCES = {
     },
     "scikit-learn": lambda f: {"a.npz": npz(data=by_rows(f), images=f / 255, target=PEOPLE)},
     "unnamed and flat": lambda f: {"a.npz": npz(by_rows(f), PEOPLE)},
+    "flat colour": lambda f: {"a.npz": npz(x=by_rows(np.stack([f] * 3, axis=3)), y=PEOPLE)},
+    "an unlabelled test file": lambda f: {
+        "train.csv": csv("label," + numbered(f, "pixel"), PEOPLE, f),
+        "test.csv": csv(numbered(f, "pixel"), f[:, 0, 0], by_rows(f)[:, 1:]),
+    },
     "colour": lambda f: {"a.npz": npz(x=np.stack([f] * 3, axis=3), y=PEOPLE)},
     "channel first": lambda f: {"a.npz": npz(x=f[:, None], y=np.eye(5)[PEOPLE])},
     "Fortran order": lambda f: {"a.npz": npz(x=np.asfortranarray(f), labels=PEOPLE.astype("S"))},
@@ -91,6 +96,21 @@ def test_every_array_gives_the_same_gallery(faces, kind):
 )
 def test_names_as_text(frames, source):
     assert list(imported(source(frames[PICKED]))[0].classes("person")) == NAMES.tolist()
+
+
+def test_a_file_of_flat_colour_rows_for_each_person(faces):
+    tinted = by_rows(np.stack([faces, faces * 0.8, faces * 0.5], axis=3).astype(np.uint8))
+    gallery, _ = imported(
+        {f"data/{name}.npy": npy(tinted[3 * p :][:3]) for p, name in enumerate(NAMES)}
+    )
+    assert gallery.task().labels.tolist() == NAMES[PEOPLE - 1].tolist()
+    assert np.abs(gallery.images - faces * (0.299 + 0.587 * 0.8 + 0.114 * 0.5)).max() < 1.5
+
+
+@pytest.mark.parametrize("size", ["18", "24", "48", "23x28", "42x48", "45x60"])
+def test_the_width_of_small_flat_images_is_found(size):
+    faces = load_gallery(framing="whole", size=size).images[PICKED]
+    assert np.array_equal(imported({"a.npz": npz(x=by_rows(faces), y=PEOPLE)})[0].images, faces)
 
 
 def test_the_labels_beside_a_npy_file_are_found(frames, tmp_path):
@@ -159,7 +179,7 @@ NOISE = np.random.default_rng(0).random((12, 300))
     ("files", "cause"),
     [
         ({"a.npy": npy(np.ones((12, 8, 8)) * 2)}, "file of labels"),
-        ({"a.npz": npz(x=NOISE, y=PEOPLE)}, "300 numbers in a.npz are not grey images"),
+        ({"a.npz": npz(x=NOISE, y=PEOPLE)}, "300 numbers in a.npz are not images"),
         ({"a.npz": npz(x=NOISE, y=PEOPLE.astype(object))}, "pickled"),
         ({"a.npz": npz(x=np.full((12, 8, 8), np.nan), y=PEOPLE)}, "not numbers"),
         ({"a.npz": npz(x=np.zeros((10_001, 8, 8), "u1"), y=np.ones(10_001))}, "10,000 photos"),

@@ -99,6 +99,8 @@ def column(gallery, label):
         ("{name}.{p}.{n}.png", NAMES),
         ("{full}_{n:04}.png", FULL),
         ("{bill}_{n:04}.png", BILLS),
+        ("{code}F0{p}{mood_code}S.png", ("AXF", "BXF", "CXF", "DXF")),
+        ("originalimages_part{n}/{p}-1{n}.png", NUMBERS),
         ("User.{p}.{n}.png", NUMBERS),
         ("dataset/person_{p}_img_{n}.png", NUMBERS),
         ("face.{p}.{serial}.png", NUMBERS),

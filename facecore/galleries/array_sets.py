@@ -1,5 +1,6 @@
 """Survey a source whose images are rows of arrays or of a CSV, with their labels beside them."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from facecore.arrays import Pixels
 from facecore.errors import FacecoreError
 from facecore.galleries import clues, credits, known_sets, vocabulary
+from facecore.galleries.archives import MAX_FILE
 from facecore.galleries.columns import column_clues
 from facecore.galleries.credits import Credit
 from facecore.galleries.gallery import MAX_PHOTOS, TOO_MANY, check_room, composed
@@ -21,11 +23,12 @@ from facecore.galleries.sources import Entry
 from facecore.galleries.stacks import as_images, holds_images
 from facecore.galleries.survey import Survey
 from facecore.galleries.table import MAX_TABLE, as_text, sheets
-from facecore.galleries.vocabulary import is_split, part_of, words_of
+from facecore.galleries.task import PERSON
+from facecore.galleries.vocabulary import is_filler, is_split, part_of, words_of
 
 READERS = dict(zip(ARRAY_FILES, (read_mat, read_npy, read_npz), strict=True))
 HOLDERS = (*ARRAY_FILES, ".csv", ".tsv")
-MOST_FILES = 12
+MOST_FILES = 12  # besides .npy files, which are quick to read, and may be one a person
 NOT_LABELS = {"x", "data", "fea", "face", "faces", "images", "olivetti", "idx", "index"}
 
 
@@ -68,14 +71,16 @@ def survey_arrays(entries: Sequence[Entry]) -> Survey | None:
     """Return None if no file holds images as numbers."""
     files = in_natural_order(entries)
     holders = [f for f in files if f.path.name.lower().endswith(HOLDERS) and not hidden(f.path)]
-    if len(holders) > MOST_FILES:
+    if sum(file.path.suffix.lower() != ".npy" for file in holders) > MOST_FILES:
         raise FacecoreError(f"There are over {MOST_FILES} arrays and tables. Import one set.")
     found: list[Variable] = []
     skipped: list[tuple[str, str]] = []
+    held = 0
     for file in holders:
-        found += _variables(file, skipped)
-        check_room(1, (sum(variable.values.nbytes for variable in found) // 4, 1))
-    stacks = _stacks(found)
+        found += (new := list(_variables(file, skipped)))
+        if (held := held + sum(variable.values.nbytes for variable in new)) > 2 * MAX_FILE:
+            raise FacecoreError("The arrays are over the limit of 800 MB in all.")
+    stacks = _one_a_person(found) or _stacks(found)
     if not stacks:
         return None
     used = {stack.variable.file.path for stack in stacks} | {
@@ -110,6 +115,26 @@ def _undo_one_hot(values: NDArray[Any]) -> NDArray[Any]:
         if np.count_nonzero(values) == len(values) and ones.any(axis=1).all():
             return np.asarray(ones.argmax(axis=1))
     return values
+
+
+def _one_a_person(found: list[Variable]) -> list[Stack]:
+    """Ada.npy beside Bo.npy, as webcam tutorials save them."""
+    for variable in found:
+        stem, shape = variable.file.path.stem, variable.values.shape
+        named = stem == variable.name and not (variable.part or is_filler(stem) or len(stem) < 2)
+        stacked = len(shape) > 1 and shape[1:] == found[0].values.shape[1:] and shape[-1] > 2
+        several = len(shape) == 4 or (math.prod(shape[1:]) > 400 and shape[-1] > 4)
+        if not (len(found) > 1 and named and stacked and several and holds_images(variable.values)):
+            return []
+    check_room(sum(len(variable.values) for variable in found), (1, 1))
+    return [
+        Stack(
+            v,
+            as_images(v.file.path.name, v.values, 0, by_columns=False),
+            {PERSON: [v.name] * len(v.values)},
+        )
+        for v in found
+    ]
 
 
 def _stacks(found: list[Variable]) -> list[Stack]:

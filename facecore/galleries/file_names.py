@@ -131,7 +131,8 @@ def _word_weight(values: list[str], scrambled: bool) -> float:
         return clues.UNLIKELY if scrambled or letters else clues.ONE_EACH + capitals
     if letters:
         return clues.COUNTER
-    return clues.CODE if mostly(value.isupper() for value in distinct) else clues.WORDS + capitals
+    cameras = len(distinct) < 3 and mostly(value.isupper() for value in distinct)  # SAM_, GOPR
+    return clues.CODE if cameras else clues.WORDS + capitals
 
 
 def _one_each(values: list[str]) -> bool:

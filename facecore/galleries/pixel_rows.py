@@ -130,7 +130,7 @@ def _label_headings(header: list[str], rows: list[list[str]], packed: int | None
     index = {at: "" for at, cell in enumerate(header) if not cell or cell.startswith("Unnamed")}
     named = {at: loose(cell) for at, cell in enumerate(header) if cell and not has_digit(cell)}
     words = {at: "label" for at, cell in enumerate(first) if not _NUMBER.fullmatch(cell)}
-    if named or words:
+    if named or words or any(cell[:1].isalpha() for cell in header[len(index) :]):
         return (named or words) | index
     # The label is the first or the last column, whichever is less like the pixel beside it.
     ends = _numbers(

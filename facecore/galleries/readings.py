@@ -104,9 +104,12 @@ def likeliest(readings: Sequence[Reading]) -> list[Reading]:
     """Return the one reading that the evidence supports; or none; or those that it leaves tied."""
     if not readings or readings[0].clue.weight < clues.ENOUGH:
         return []
+    best = readings[0].clue
+    if best.origin == "name" and best.by_words < clues.WORDS and best.likeness < -0.5:
+        return []
     tied = [readings[0]]
     for other in readings[1:]:
-        if _rivals(tied[0].clue, other.clue) and not any(_same(other.clue, r.clue) for r in tied):
+        if _rivals(best, other.clue) and not any(_same(other.clue, r.clue) for r in tied):
             tied.append(other)
     return tied
 

@@ -38,15 +38,17 @@ def as_images(name: str, array: NDArray[Any], axis: int, *, by_columns: bool) ->
     grey = _grey(name, items)
     if grey.ndim == 3:
         return grey
+    if _interleaved(grey):
+        grey = _grey(name, grey.reshape(len(grey), -1, 1, 3), white=255)[..., 0]
     images = grey.reshape(len(grey), -1, _line_length(name, grey))
     turned = images.transpose(0, 2, 1)
     lead = _uprightness(turned) - _uprightness(images) + (0.2 if by_columns else -0.2)
     return np.ascontiguousarray(turned if lead > 0 else images)
 
 
-def _grey(name: str, items: NDArray[Any]) -> Pixels:
+def _grey(name: str, items: NDArray[Any], white: float = 0) -> Pixels:
     """Take the first usual value of white that fits, 1 or 255; otherwise stretch."""
-    low, high = min(0.0, float(items.min())), float(items.max())
+    low, high = min(0.0, float(items.min())), white or float(items.max())
     if not math.isfinite(high - low):
         raise FacecoreError(f"{name} holds values that are not numbers.")
     scale = 255 / (high - low or 1) if low < 0 or high > 255 else 255 if high <= 1 else 1
@@ -56,6 +58,16 @@ def _grey(name: str, items: NDArray[Any]) -> Pixels:
         chunk = (items[start : start + step].astype(np.float64) - low) * scale
         grey[start : start + step] = np.rint(chunk[..., :3] @ LUMA if chunk.ndim == 4 else chunk)
     return grey
+
+
+def _interleaved(rows: Pixels) -> bool:
+    """Whether rows run red, green, blue: the step to the next value then differs by threes."""
+    if rows.shape[1] % 3 or rows.shape[1] < 3 * SMALLEST**2:
+        return False
+    steps = np.abs(np.diff(rows[spread(len(rows))].astype(np.int16)))
+    # The median, because the jump at the end of each line may also come by threes.
+    by_place = [np.median(steps[:, place::3].mean(axis=0)) for place in range(3)]
+    return bool(max(by_place) > 1.4 * min(by_place))
 
 
 def _line_length(name: str, rows: Pixels) -> int:
@@ -73,7 +85,7 @@ def _line_length(name: str, rows: Pixels) -> int:
     if math.isqrt(count) ** 2 == count:
         return math.isqrt(count)
     raise FacecoreError(
-        f"The rows of {count:,} numbers in {name} are not grey images of any shape. Save the "
+        f"The rows of {count:,} numbers in {name} are not images of any shape. Save the "
         "images as an array of photos, height and width."
     )
 
