@@ -20,9 +20,9 @@ def ordinal(number: int) -> str:
     return f"{number:,}{ending}"
 
 
-def shortened(names: Iterable[str], most: int = 16) -> list[str]:
+def shortened(items: Iterable[object], most: int = 16) -> list[str]:
     """Cut the middle out of long names. Different names stay different, by a number if need be."""
-    names = list(names)
+    names = list(map(str, items))
     short = {name: name for name in names if len(name) <= most}
     taken, tail = set(short), most // 3
     for name in dict.fromkeys(names):

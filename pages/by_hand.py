@@ -1,5 +1,6 @@
 """PCA and LDA on examples small enough to check with a pencil."""
 
+import numpy as np
 import streamlit as st
 
 from facecore.arrays import Floats
@@ -31,10 +32,13 @@ if tiny.open:
         near = "equally near images" if len(worked.nearest) > 1 else "nearest to image"
         st.success(f"The new image is {near} {images}, at a distance of {distance}.")
         st.header("1. Centre the images", anchor=False)
-        matrix("Mean", r"$\mu$, with each image read row by row", worked.mean)
-        matrix("Centred images", r"$A$, a row $x_i - \mu$ for each", worked.centred)
+        left, right = st.columns(2, gap="medium")
+        with left:
+            matrix("Mean", r"$\mu$, with each image read row by row", worked.mean)
+        with right:
+            matrix("Centred images", r"$A$, a row $x_i - \mu$ for each", worked.centred)
         st.header("2. Find the eigenfaces, by either route", anchor=False)
-        covariance, snapshot = st.columns([3, 2], border=True)
+        covariance, snapshot = st.columns(2, gap="medium")
         with covariance:
             matrix("Covariance route", r"$A^\top A$, pixels by pixels", worked.pixel_scatter)
             matrix(
@@ -45,25 +49,26 @@ if tiny.open:
         with snapshot:
             matrix("Snapshot route", r"$A A^\top$, images by images", worked.image_scatter)
             matrix("Its eigenvectors", r"$v$ in rows, for the same $\lambda$", worked.mixtures)
-        matrix(
-            "Eigenfaces",
-            r"$u$ in rows: the eigenvectors of $A^\top A$, "
-            r"and also $A^\top v / \sqrt\lambda$. Yours may have the opposite sign.",
-            worked.eigenfaces,
-        )
-        matrix(
-            "Share of the variance, %",
-            r"$100\, \lambda_k / \sum_i \lambda_i$ for each eigenface",
-            100 * worked.shares,
-        )
-        matrix(
-            "Running total, %",
-            "90% PCA stops at the first that passes 90",
-            100 * worked.shares.cumsum(),
-        )
+        left, right = st.columns(2, gap="medium")
+        with left:
+            matrix(
+                "Eigenfaces",
+                r"$u$ in rows: the eigenvectors of $A^\top A$, "
+                r"and also $A^\top v / \sqrt\lambda$. Yours may have the opposite sign.",
+                worked.eigenfaces,
+            )
+        with right:
+            shares = 100 * np.array([worked.shares, worked.shares.cumsum()])
+            formula = r"$100\, \lambda_k / \sum_i \lambda_i$, and below it the running total"
+            matrix("Share of the variance, %", formula, shares)
         st.header("3. Project and compare", anchor=False)
-        matrix("Scores", r"$y = U (x - \mu)$ for the four images, then the new one", worked.scores)
-        matrix("Distances", r"$\lVert y_\text{new} - y_i \rVert$", worked.distances)
+        left, right = st.columns(2, gap="medium")
+        with left:
+            matrix(
+                "Scores", r"$y = U (x - \mu)$ for the four images, then the new one", worked.scores
+            )
+        with right:
+            matrix("Distances", r"$\lVert y_\text{new} - y_i \rVert$", worked.distances)
 if points.open:
     with points:
         left, right = st.columns([2, 3], gap="medium")

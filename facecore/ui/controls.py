@@ -22,7 +22,8 @@ def bound(
 ) -> dict[str, Any]:
     """The keywords that make a widget show `shown`, and put a change in the address.
 
-    A change also removes the keys in `clears`, whose meaning depended on the old value.
+    A change also removes the keys in `clears`, whose meaning depended on the old value. Give the
+    widget `shown` as its default too: if this run is cut short, that is all the browser gets.
     """
 
     def changed() -> None:
@@ -34,22 +35,36 @@ def bound(
     return {"key": key, "on_change": changed}
 
 
-def _one_of(
-    widget: Callable[..., Any], label: str, options: Options, key: str, default: str, **more: Any
+def select(
+    label: str,
+    options: Options,
+    key: str,
+    default: str = "",
+    clears: Sequence[str] = (),
+    **more: Any,
 ) -> str:
-    default = default or next(iter(options))
+    names = list(options)
     chosen = links.choice(key, options, default)
-    binding = bound(key, chosen, default, clears=more.pop("clears", ()))
-    widget(label, list(options), format_func=options.get, **binding, **more)
+    binding = bound(key, chosen, default or names[0], clears=clears)
+    st.selectbox(label, names, names.index(chosen), options.__getitem__, **binding, **more)
     return chosen
 
 
-def select(label: str, options: Options, key: str, default: str = "", **more: Any) -> str:
-    return _one_of(st.selectbox, label, options, key, default, **more)
-
-
-def buttons(label: str, options: Options, key: str, default: str = "", **more: Any) -> str:
-    return _one_of(st.segmented_control, label, options, key, default, required=True, **more)
+def buttons(
+    label: str,
+    options: Options,
+    key: str,
+    default: str = "",
+    clears: Sequence[str] = (),
+    **more: Any,
+) -> str:
+    names = list(options)
+    chosen = links.choice(key, options, default)
+    more |= bound(key, chosen, default or names[0], clears=clears)
+    st.segmented_control(
+        label, names, default=chosen, required=True, format_func=options.__getitem__, **more
+    )
+    return chosen
 
 
 def several(
@@ -57,7 +72,7 @@ def several(
 ) -> list[str]:
     chosen = links.choices(key, options, default)
     binding = bound(key, chosen, list(default))
-    st.multiselect(label, list(options), format_func=options.__getitem__, **binding, **more)
+    st.multiselect(label, list(options), chosen, options.__getitem__, **binding, **more)
     return chosen
 
 
@@ -69,25 +84,25 @@ def steps(label: str, values: Sequence[float], key: str, default: float, **more:
         return values[values.index(value)]
 
     chosen = links.read(key, parse, default)
-    st.select_slider(label, values, **bound(key, chosen, default), **more)
+    st.select_slider(label, values, chosen, **bound(key, chosen, default), **more)
     return chosen
 
 
 def number(label: str, key: str, low: int, high: int, default: int, **more: Any) -> int:
     chosen = links.whole(key, low, high, default)
-    st.number_input(label, low, high, **bound(key, chosen, default), **more)
+    st.number_input(label, low, high, chosen, **bound(key, chosen, default), **more)
     return chosen
 
 
 def slider(label: str, key: str, low: int, high: int, default: int, **more: Any) -> int:
     chosen = links.whole(key, low, high, default)
-    st.slider(label, low, high, **bound(key, chosen, default), **more)
+    st.slider(label, low, high, chosen, **bound(key, chosen, default), **more)
     return chosen
 
 
 def switch(label: str, key: str, **more: Any) -> bool:
     on = links.flag(key)
-    st.toggle(label, **bound(key, on, False), **more)
+    st.toggle(label, on, **bound(key, on, False), **more)
     return on
 
 

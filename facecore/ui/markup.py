@@ -100,12 +100,13 @@ def side_by_side(*exhibits: Exhibit) -> None:
 def table(rows: Sequence[Mapping[str, Any]], name: str) -> str:
     """A cell that is a pair shows its second part below, smaller."""
 
-    def cell(value: Any) -> str:
+    def cell(column: str, value: Any) -> str:
         main, small = value if isinstance(value, tuple) else (value, "")
-        return f"<td>{escape('' if main is None else str(main))}<small>{escape(small)}</small></td>"
+        text = escape("" if main is None else str(main))
+        return f'<td data-column="{escape(column)}">{text}<small>{escape(small)}</small></td>'
 
     head = "".join(f'<th scope="col">{escape(column)}</th>' for column in rows[0])
-    body = "".join(f"<tr>{''.join(map(cell, row.values()))}</tr>" for row in rows)
+    body = "".join(f"<tr>{''.join(map(cell, row, row.values()))}</tr>" for row in rows)
     return _scrolling(f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody>", name)
 
 

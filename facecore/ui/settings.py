@@ -138,6 +138,7 @@ def draw(shown: Collection[str]) -> None:
             "Cut-off",
             50,
             99,
+            cutoff,
             format="%d%%",
             help="The share of the variance (90% PCA) or of the SVM weight (DPCA) to keep.",
             **controls.bound("cutoff", cutoff, 0.9, lambda percent: percent / 100),
@@ -172,23 +173,25 @@ def _method_buttons(method: str, usual: str, others: Options) -> None:
     def named(button: str) -> str:
         return next(iter(others)) if button == "more" else button
 
-    buttons = FRONT | {"more": "More"}
+    buttons, pressed = FRONT | {"more": "More"}, method if method in FRONT else "more"
     st.segmented_control(
         "Method",
         list(buttons),
+        default=pressed,
         required=True,
         format_func=lambda name: buttons[name],
         width="stretch",
         size="small",
         help="PCA keeps every component, 90% PCA those with the most variance, and DPCA those "
         "that an SVM finds most useful.",
-        **controls.bound("method", method if method in FRONT else "more", usual, named),
+        **controls.bound("method", pressed, usual, named),
     )
     if method in others:
         st.session_state["other"] = method
         st.selectbox(
             "Other method",
             list(others),
+            list(others).index(method),
             format_func=lambda name: others[name],
             key="other",
             on_change=lambda: links.write(method=_unless(usual, st.session_state["other"])),

@@ -1,10 +1,12 @@
 import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.driver import CAMERA, QUIET, Visitor, film, serve
+from tests.browser.tabs import Tabs
 from tests.mirror import mirror
 
 
@@ -39,19 +41,31 @@ def address(browser, offered, tmp_path_factory):
         yield url
 
 
+@pytest.fixture(scope="session")
+def tabs(browser):
+    return Tabs(browser)
+
+
 @pytest.fixture
-def arrive(launch, browser, request, tmp_path):
-    visitors, filmed = [], []
+def arrive(launch, tabs, address, tmp_path):
+    visitors = []
+    with ExitStack() as leaving:
 
-    def arrive(url=None, camera=None, **options):
-        """`camera` is a list of frames of one size, which the visitor's camera shows in a loop."""
-        if camera is not None:
-            filmed.append(launch(film(camera, tmp_path / f"camera-{len(filmed)}.mjpeg")))
-        url = url or request.getfixturevalue("address")
-        visitors.append(Visitor(browser if camera is None else filmed[-1], url, **options))
-        return visitors[-1]
+        def arrive(url=address, camera=None, **options):
+            """`camera` is a list of frames of one size, which the camera shows in a loop."""
+            if camera is None and url == address:
+                visitor = tabs.lend(url, **options)
+                leaving.callback(tabs.take_back, visitor)
+            else:
+                browser = tabs.browser
+                if camera is not None:
+                    browser = launch(film(camera, tmp_path / f"camera-{len(visitors)}.mjpeg"))
+                    leaving.callback(browser.close)
+                visitor = Visitor(browser, url, **options)
+                leaving.callback(visitor.context.close)
+            visitors.append(visitor)
+            return visitor
 
-    yield arrive
-    for opened in (*(visitor.context for visitor in visitors), *filmed):
-        opened.close()
-    assert [fault for visitor in visitors for fault in visitor.faults] == []
+        yield arrive
+        faults = [fault for visitor in visitors for fault in visitor.faults]
+    assert faults == []

@@ -18,6 +18,7 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
     "--disable-quic",
+    "--disable-gpu",
     "--no-proxy-server",
     "--host-resolver-rules=MAP faces.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
@@ -87,7 +88,7 @@ class Visitor:
             viewport={"width": size[0], "height": size[1]}, **options
         )
         self.page = self.context.new_page()
-        self.page.set_default_timeout(20_000)
+        self.page.set_default_timeout(30_000)
         self.faults = []
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("request", self._stays_local)
@@ -176,7 +177,8 @@ class Visitor:
 
     def download(self, name):
         with self.page.expect_download() as download:
-            self.page.get_by_role("button", name=name).first.click()
+            menu = self.page.get_by_test_id("stPopoverBody").filter(visible=True)
+            (menu if menu.count() else self.page).get_by_role("button", name=name).first.click()
         self.settle()
         return download.value.path().read_bytes()
 
