@@ -22,7 +22,7 @@ for name, recipe in settings.shown.items():
         if len(lesson.held_out.test):
             curves[name] = lesson.exhibit(accuracy_under, lesson.held_out, recipe, kind)
     except DeclinedError as error:
-        st.info(f"{name}: {error}")
+        st.info(markup.plain(f"{name}: {error}"))
 hands_on.flipbook(break_it(probe.fold, recipes, probe.image, kind, curves), "amount")
 if curves:
     markup.show(accuracy_under_damage(kind, curves))

@@ -11,16 +11,18 @@ from facecore.ui.settings import current
 
 settings = current()
 markup.heading("Compare", settings.subject)
-plan = comparison.plan_from_controls(settings)
+row = st.container(horizontal=True, key="plan")
+table, errors, ranks, curves = controls.tabs(
+    "show", table="Table", mistakes="Mistakes", ranks="CMC and ROC", curves="Learning curves"
+)
+accuracy = table.container()
+plan = comparison.plan_from_controls(settings, row, table.container(key="extra-table"))
 grid = comparison.table(plan)
 results = comparison.by_method(plan, grid)
 titles = {title: title for title in results}
 
-table, errors, ranks, curves = controls.tabs(
-    "show", table="Table", mistakes="Mistakes", ranks="CMC and ROC", curves="Learning curves"
-)
 if table.open:
-    with table:
+    with accuracy:
         st.header(
             "Accuracy",
             help="Below each figure is its 95% interval. People are the unit, because one "
@@ -32,6 +34,7 @@ if table.open:
         tables.accuracy_grid(grid, plan.about)
         if plan.split == "subsets":
             tables.by_subset(results, plan.about)
+    with table:
         st.header(
             "Is a difference more than chance?",
             help="An exact test that lets each person's lead go either way. With many "

@@ -5,7 +5,7 @@ import streamlit as st
 from facecore.errors import DeclinedError
 from facecore.figures import correlations, cosines, kernels, spectrum
 from facecore.recipe import Recipe
-from facecore.ui import controls, hands_on, markup
+from facecore.ui import controls, hands_on, links, markup
 from facecore.ui.probe import header
 from facecore.ui.settings import current
 
@@ -15,18 +15,21 @@ BASES = {
     "ica1": ("ICA I", "Images as independent as possible: local parts of a face."),
     "ica2": ("ICA II", "Scores as independent as possible: whole faces."),
 }
+TOPICS = {
+    "bases": "Bases",
+    "dct": "DCT",
+    "cca": "CCA",
+    "trick": "The kernel trick",
+    "kernels": "Kernels compared",
+}
 
 settings = current()
-probe = header("Other methods", settings)
+if links.choice("topic", TOPICS) == "dct":  # the one topic that works on a photo
+    probe = header("Other methods", settings)
+else:
+    markup.heading("Other methods", settings.subject)
 lesson, fold = settings.lesson, settings.lesson.held_out
-bases, dct, cca, lift, svm = controls.tabs(
-    "topic",
-    bases="Bases",
-    dct="DCT",
-    cca="CCA",
-    trick="The kernel trick",
-    kernels="Kernels compared",
-)
+bases, dct, cca, lift, svm = controls.tabs("topic", **TOPICS)
 if bases.open:
     with bases:
         for subspace, (name, idea) in BASES.items():
@@ -37,7 +40,7 @@ if bases.open:
                     )
                 )
             except DeclinedError as error:
-                st.info(f"{name}: {error}")
+                st.info(markup.plain(f"{name}: {error}"))
 if dct.open:
     with dct:
         hands_on.flipbook(cosines.cosines(probe.image), "zigzag")

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from facecore.experiments import published
+from facecore.experiments.export import provenance
 from facecore.ui import controls, markup, studies, tables
 
 THESIS = (
@@ -11,11 +12,12 @@ THESIS = (
     "leaves out each person in turn. The file's conditions are model-labelled."
 )
 GENDER = (
-    "Which labelled gender group does a face resemble? 700 AR faces train and 700 of other "
+    "After a thesis in Vietnamese. Which labelled gender group does a face resemble? 700 AR faces train and 700 of other "
     "people test, with gamma 1 and C 100 on the features as stored. The published kernel is the"
     " cubic polynomial. Cross-validation also swaps the two halves."
 )
 FUSION = (
+    "After a paper in Persian. "
     "40 PCA scores fused with 60 DCT coefficients; five training photos a person, over 20 "
     "random splits. Our copy of the paper ends before its results, so the reference is not a "
     "published value. It is a separate implementation, and differs from ours by its random "
@@ -34,9 +36,10 @@ if dpca.open:
         found = studies.run("yale64", studies.thesis)
         for task in published.THESIS_ACCURACY:
             st.header(task.capitalize(), anchor=False)
+            about = provenance("Yale 64×64", task, "people 1 to 10; leave-person-out")
             cells = [row for row in found["accuracy"] if row["task"] == task]
             markup.block(markup.notice(studies.thesis_reading(cells)))
-            tables.downloadable(studies.thesis_grid(cells), f"thesis {task}", cells)
+            tables.downloadable(studies.thesis_grid(cells), f"thesis {task}", cells, about)
         st.header("Components kept", anchor=False)
         tables.downloadable(studies.component_sets(found["components"]), "thesis components")
         studies.code("dpca")
@@ -45,7 +48,8 @@ if svm.open:
         markup.block(markup.notice(GENDER))
         rows = studies.run("ar", published.reproduce_svm)["accuracy"]
         markup.block(markup.notice(studies.svm_reading(rows)))
-        tables.downloadable(studies.readable(rows), "kernel SVM", rows)
+        about = provenance("AR", "gender", "the file's own halves")
+        tables.downloadable(studies.readable(rows), "kernel SVM", rows, about)
         studies.code("svm")
 if cca.open:
     with cca:
@@ -53,5 +57,6 @@ if cca.open:
         for name, rows in studies.fusion():
             st.header(name, anchor=False)
             markup.block(markup.notice(studies.fusion_reading(rows)))
-            tables.downloadable(studies.readable(rows), f"fusion {name}", rows)
+            about = provenance(name, "person", "random:5; kfold:5")
+            tables.downloadable(studies.readable(rows), f"fusion {name}", rows, about)
         studies.code("cca")

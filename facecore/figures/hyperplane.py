@@ -29,7 +29,7 @@ def walk(fold: Fold, image: Pixels, target: str) -> Flipbook:
     )
     starts = {"Mean face": as_images(mean_face(fold), shape)[0], "This photo": image}
     walks = {n: hyperplane_walk(fold, s, names.index(target), outputs) for n, s in starts.items()}
-    direction = walks["This photo"][-1] - walks["Probe"][0]
+    direction = walks["This photo"][-1] - walks["This photo"][0]
     exhibit = Exhibit(
         "Walk across the SVM's hyperplane",
         f"From {rest} to {target}, changing only what the SVM looks at. Crossing the margin, "

@@ -39,6 +39,9 @@ SPLITS = {
     "leave-person-out": "Leave a person out",
     "held-out": "The app's unseen photos",
 }
+# The splits that take a number: its letter and its least value.
+COUNTED = {"first": ("N", 1), "random": ("N", 1), "kfold": ("K", 2), "people": ("K", 2)}
+MOST_COUNTED = 1000
 
 
 @dataclass(frozen=True)
@@ -56,9 +59,9 @@ class Plan:
         return [replace(exhibit, about=self.about) for exhibit in exhibits]
 
 
-def plan_from_controls(settings: Settings) -> Plan:
-    left, right = st.columns(2)
-    with left:
+def plan_from_controls(settings: Settings, row: Any, table_only: Any) -> Plan:
+    """The controls that act on every tab go in `row`, and the table's own in `table_only`."""
+    with row:
         methods = controls.several(
             "Methods, besides raw pixels",
             {name: title for name, title in TITLES.items() if name != "pixels"},
@@ -66,17 +69,17 @@ def plan_from_controls(settings: Settings) -> Plan:
             ["pca", "pca90", "dpca", *(name for name in PRESETS if name not in BUILT_IN)],
             help="The sidebar's method and distance are always included.",
         )
-    with right:
+        split = _split(settings)
+    with table_only:
         distances = controls.several(
             "Distances", labels(DISTANCES), "distances", list(DISTANCES)[:4]
         )
-    with st.container(horizontal=True):
-        split = _split(settings)
+        recipes = own_recipes()
     named = {
         settings.title_of(name): settings.recipe_for(name)
         for name in dict.fromkeys(["pixels", *methods, settings.method])
     }
-    for title, recipe in own_recipes().items():
+    for title, recipe in recipes.items():
         named[title] = settings.applied_to(recipe)
     # Each method's own distance has a column too, so that the other tabs show cells of the table.
     columns = dict.fromkeys([*distances, *(_column(recipe) for recipe in named.values())])
@@ -89,16 +92,33 @@ def _column(recipe: Recipe) -> str:
 
 
 def _split(settings: Settings) -> str:
-    usual, _, usual_number = default_split(settings.lesson.task).partition(":")
+    """Return it as the command and the link spell it, such as kfold:5."""
+    task = settings.lesson.task
+    usual = default_split(task)
     of_people = ("people", "leave-person-out") if settings.label == PERSON else ()
-    lacking = {*of_people, *OWN_SPLITS} - set(own_splits(settings.lesson.task))
+    lacking = {*of_people, *OWN_SPLITS} - set(own_splits(task))
     offered = {name: title for name, title in SPLITS.items() if name not in lacking}
-    split = controls.select("Split", offered, "split", usual, width=240)
-    if split not in ("first", "random", "kfold", "people"):
-        return split
-    letter, least = ("N", 1) if split in ("first", "random") else ("K", 2)
-    start = max(least, int(usual_number or 5)) if split in (usual, "random") else 5
-    return f"{split}:{controls.number(letter, letter.lower(), least, 1000, start, width=140)}"
+
+    def parse(text: str) -> str:
+        name, _, number = text.partition(":")
+        name = links.named(name, offered)
+        if name not in COUNTED:
+            return name
+        least = COUNTED[name][1]
+        if not number:
+            like_usual = name in (usual.partition(":")[0], "random") and usual.partition(":")[2]
+            number = str(max(least, int(like_usual or 5)))
+        return f"{name}:{links.number_in(number, least, MOST_COUNTED, whole=True):.0f}"
+
+    split = links.read("split", parse, usual)
+    name, _, number = split.partition(":")
+    names, binding = list(offered), controls.bound("split", name, usual, parse)
+    st.selectbox("Split", names, names.index(name), offered.__getitem__, width=220, **binding)
+    if number:
+        letter, least = COUNTED[name]
+        binding = controls.bound("split", int(number), usual, f"{name}:{{}}".format, widget="count")
+        st.number_input(letter, least, MOST_COUNTED, int(number), width=122, **binding)
+    return split
 
 
 def _run(plan: Plan, what: str, key: Hashable, compute: Callable[[Progress], T]) -> T:
@@ -150,6 +170,6 @@ def chosen_cell(result: Result) -> tuple[int, int]:
 def code(plan: Plan, results: Iterable[Result | DeclinedError], shows: str) -> None:
     settings = plan.settings
     recipes = [result.recipe for result in results if isinstance(result, Result)]
-    with st.expander("Python that reproduces this"):
+    with st.expander("Python that reproduces this", key="extra-python"):
         source = galleries.source_in_python(settings.source)
         st.code(to_python(source, settings.label, recipes, plan.split, shows))

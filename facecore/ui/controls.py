@@ -19,20 +19,23 @@ def bound(
     default: object,
     spell: Callable[[Any], object] = lambda value: value,
     clears: Sequence[str] = (),
+    widget: str = "",
 ) -> dict[str, Any]:
     """The keywords that make a widget show `shown`, and put a change in the address.
 
     A change also removes the keys in `clears`, whose meaning depended on the old value. Give the
     widget `shown` as its default too: if this run is cut short, that is all the browser gets.
+    Where two widgets make up one value, `widget` names the second.
     """
+    widget = widget or key
 
     def changed() -> None:
-        value = spell(st.session_state[key])
+        value = spell(st.session_state[widget])
         links.write(**dict.fromkeys(clears), **{key: None if value == default else value})
 
-    if st.session_state.get(key) != shown:
-        st.session_state[key] = shown
-    return {"key": key, "on_change": changed}
+    if st.session_state.get(widget) != shown:
+        st.session_state[widget] = shown
+    return {"key": widget, "on_change": changed}
 
 
 def select(

@@ -25,21 +25,27 @@ def allow(allowed: bool) -> None:
 
 
 def menu(exhibit: Exhibit, still: Callable[[], Exhibit], key: str, *, curves: bool = False) -> None:
-    if not st.session_state.get("downloads allowed", True):
-        return
-    name = re.sub(r"\W+", "-", exhibit.title.lower()).strip("-")[:60]
-    label = f"Download {re.sub(r'[^ 0-9A-Za-z]', '', exhibit.title)}"
-    opener = st.popover(label, type="tertiary", icon=":material/download:", key=f"extra-save {key}")
-    with opener.container(horizontal=True, gap="xsmall"):
-        for kind in PICTURE_KINDS:
-            button(kind.upper(), partial(_picture, still, kind), f"{name}.{kind}", f"{key}.{kind}")
-        if curves or any(trace.type in CURVES for trace in getattr(exhibit.chart, "data", ())):
-            button(
-                "CSV",
-                partial(_table, still if curves else exhibit.still),
-                f"{name}.csv",
-                f"{key}.csv",
-            )
+    if st.session_state.get("downloads allowed", True):
+        curves = curves or any(t.type in CURVES for t in getattr(exhibit.chart, "data", ()))
+        _menu(exhibit.title, still, key, curves)
+
+
+@st.fragment
+def _menu(title: str, still: Callable[[], Exhibit], key: str, curves: bool) -> None:
+    """Its buttons are drawn only while it is open, so a shut menu costs a click almost nothing."""
+    name = re.sub(r"\W+", "-", title.lower()).strip("-")[:60]
+    label, icon = f"Download {re.sub(r'[^ 0-9A-Za-z]', '', title)}", ":material/download:"
+    opener = st.popover(
+        label, type="tertiary", icon=icon, key=f"extra-save {key}", on_change="rerun"
+    )
+    if opener.open:
+        with opener.container(horizontal=True, gap="xsmall"):
+            for kind in PICTURE_KINDS:
+                button(
+                    kind.upper(), partial(_picture, still, kind), f"{name}.{kind}", f"{key}.{kind}"
+                )
+            if curves:
+                button("CSV", partial(_table, still), f"{name}.csv", f"{key}.csv")
 
 
 def _picture(still: Callable[[], Exhibit], kind: str) -> bytes:

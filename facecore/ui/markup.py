@@ -76,7 +76,7 @@ def show(
     """
     key = chart.setdefault("key", f"chart {exhibit.title}")
     with st.container(gap="xsmall"):
-        with st.container(horizontal=True, wrap=False, gap=None):
+        with st.container(horizontal=True, wrap=False, gap=None, key=f"title-{key}"):
             hint = f"{plain(exhibit.notice)}\n\n" * brief + exhibit.formula
             st.header(plain(exhibit.title), help=hint, anchor=False)
             if still or not exhibit.is_blank:

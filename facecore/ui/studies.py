@@ -199,5 +199,5 @@ def fusion_reading(rows: Table) -> str:
 
 
 def code(study: str) -> None:
-    with st.expander("Python that reproduces this"):
+    with st.expander("Python that reproduces this", key="extra-python"):
         st.code(published.script(study))

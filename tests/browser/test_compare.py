@@ -27,6 +27,10 @@ def test_the_table_downloads(arrive, orl):
     row = next(r for r in rows if (r["Method"], r["Distance"]) == ("DPCA", "Manhattan"))
     assert (row["Split"], row["Accuracy %"]) == ("people:5", f"{100 * result.accuracy:.1f}")
     assert rb"\begin{tabular}" in visitor.download("LaTeX")
+    visitor.open("compare?split=First:7").sees("of 120 tests")
+    visitor.page.get_by_role("spinbutton", name="N", exact=True).press("ArrowUp")
+    visitor.sees("of 80 tests")
+    assert visitor.link == "compare?split=first%3A8"
 
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE])
