@@ -10,7 +10,7 @@ from facecore.ui.probe import header
 from facecore.ui.settings import current
 
 BASES = {
-    "pca": ("PCA", "The directions of greatest variance, found without labels."),
+    "pca": ("PCA", "The directions of greatest variance, found without labels. Mid-grey is zero."),
     "fisher": ("Fisherfaces", "The directions that separate the classes, found with labels."),
     "ica1": ("ICA I", "Images as independent as possible: local parts of a face."),
     "ica2": ("ICA II", "Scores as independent as possible: whole faces."),
@@ -24,10 +24,11 @@ TOPICS = {
 }
 
 settings = current()
-if links.choice("topic", TOPICS) == "dct":  # the one topic that works on a photo
-    probe = header("Other methods", settings)
-else:
-    markup.heading("Other methods", settings.subject)
+with st.container():
+    if links.choice("topic", TOPICS) == "dct":  # the one topic that works on a photo
+        probe = header("Other methods", settings)
+    else:
+        markup.heading("Other methods", settings.subject)
 lesson, fold = settings.lesson, settings.lesson.held_out
 bases, dct, cca, lift, svm = controls.tabs("topic", **TOPICS)
 if bases.open:
@@ -53,7 +54,7 @@ if lift.open:
         markup.show(kernels.lift())
 if svm.open:
     with svm:
-        with st.container(horizontal=True, gap="large"):
+        with st.container(horizontal=True, gap="medium"):
             data = controls.buttons("Points", {"iris": "Iris", "faces": "Faces"}, "plane")
             penalty = controls.steps(
                 "Penalty for a mistake, C", [0.1, 1, 10, 100], "penalty", 1, width=300

@@ -12,7 +12,8 @@ THESIS = (
     "leaves out each person in turn. The file's conditions are model-labelled."
 )
 GENDER = (
-    "After a thesis in Vietnamese. Which labelled gender group does a face resemble? 700 AR faces train and 700 of other "
+    "After a thesis in Vietnamese. Which labelled gender group does a face resemble? "
+    "700 AR faces train and 700 of other "
     "people test, with gamma 1 and C 100 on the features as stored. The published kernel is the"
     " cubic polynomial. Cross-validation also swaps the two halves."
 )

@@ -10,6 +10,8 @@ from facecore.galleries.framing import spread
 from facecore.recipe import Recipe
 from facecore.training.fold import Fold
 
+SIGNS = "Mid-grey is zero; light and dark areas change in opposite directions."
+
 
 def training_faces(fold: Fold, most: int = 23) -> Exhibit:
     task, shown = fold.task, fold.train[spread(len(fold.train), most)]
@@ -40,8 +42,7 @@ def basis_images(fold: Fold, recipe: Recipe, name: str, most: int = 24, idea: st
     part = f"The first {len(axes)} of {space.size:,}. " if len(axes) < space.size else ""
     return Exhibit(
         title,
-        f"{idea} {part}Mid-grey is zero; light and dark areas change in opposite "
-        f"directions.{kept}".strip(),
+        f"{part}{idea or SIGNS}{kept}",
         formula,
         tiles=[
             Tile(pictures.draw(fold, recipe, axis, is_signed=True), f"No. {number}", detail)

@@ -23,7 +23,7 @@ PLACES = (
     Place("recognise", "Recognise", MATCHING, in_bar=True),
     Place("rankings", "Rankings", (*DATA, "features", "cutoff", "distance"), in_bar=True),
     Place("ladder", "Ladder", DATA, in_bar=True),
-    Place("eigenfaces", "Eigenfaces", (*DATA, "cutoff"), in_bar=True),
+    Place("eigenfaces", "Eigenfaces", (*DATA, "cutoff")),
     Place("by_hand", "By hand"),
     Place("face_space", "Face space", MATCHING),
     Place("other_methods", "Other methods", DATA),
