@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from facecore.experiments.splits import default_split
 from facecore.figures import ladder
 from facecore.paths import ASSETS
 from facecore.ui import controls, links, markup
@@ -16,8 +17,14 @@ def follow_click() -> None:
 
 settings = current()
 st.html(ASSETS / "rankings.css")
-markup.heading("Ladder", settings.subject)
 lesson = settings.lesson
+split = default_split(lesson.task)
+with st.container(horizontal=True, vertical_alignment="center"):
+    markup.heading("Ladder", settings.subject)
+    if split.startswith("first:"):  # with fewer photos, each idea has more left to fix
+        usual = int(split.removeprefix("first:"))
+        label = "Training photos a person"
+        split = f"first:{controls.number(label, 'photos', 1, 2 * usual - 1, usual, width=180)}"
 step = controls.buttons(
     "Step",
     {name: step.title for name, step in ladder.STEPS.items()},
@@ -28,7 +35,9 @@ step = controls.buttons(
 left, right = st.columns(2, gap="medium")
 with right:
     markup.show(lesson.exhibit(ladder.idea, lesson.held_out, step), "tiles fours", key="idea")
-climbed = lesson.memo.get("ladder", lambda: ladder.climb(lesson.task, None, report), "Climbing")
+climbed = lesson.memo.get(
+    ("ladder", split), lambda: ladder.climb(lesson.task, split, report), "Climbing the ladder"
+)
 with left:
     bars = lesson.exhibit(climbed.still, step)
     markup.show(bars, key="ladder", on_select=follow_click, selection_mode="points")

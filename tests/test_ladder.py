@@ -22,7 +22,7 @@ def test_it_names_the_photos_that_a_step_fixed_and_broke(orl):
     climbed = ladder.climb(task, "first:1")
     below, above = (evaluate(task, method, "first:1") for method in ("pca", "wdpca"))
     cosine = evaluate(task, PRESETS["wdpca"].tuned(distance="cosine"), "first:1")
-    assert "fixed 0 photos" not in climbed.changes("edges").notice
+    assert "It fixed" in climbed.changes("edges").notice
     for name, before, after in (("weights", below, above), ("cosine", above, cosine)):
         shown = {(t.caption[0], t.image.tobytes()) for t in climbed.changes(name).tiles}
         assert shown == {
@@ -37,7 +37,7 @@ def test_a_step_that_declines_is_passed_over(orl):
     results = ladder.climb(with_counts(orl, 2, 2).task()).results
     climbed = ladder.Ladder(results | {"whitening": DeclinedError("Too few.")})
     assert climbed.changes("whitening").notice == "This step declines. Too few."
-    assert "It fixed" in climbed.changes("patterns").notice
+    assert "declines" not in climbed.changes("patterns").notice
     assert b"Whitening  declines" in climbed.picture("svg")
 
 

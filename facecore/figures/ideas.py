@@ -1,7 +1,10 @@
 """A sentence and a few pictures for each idea on the ladder."""
 
+from typing import Any
+
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from facecore.arrays import Floats, Pixels
 from facecore.figures import pictures
@@ -104,7 +107,7 @@ def texture(fold: Fold) -> Exhibit:
     )
 
 
-def _filtered(image: Pixels, kernel: Floats) -> Floats:
+def _filtered(image: NDArray[Any], kernel: NDArray[Any]) -> Floats:
     return np.asarray(cv2.filter2D(image - image.mean(), -1, kernel - kernel.mean())).ravel()
 
 

@@ -120,6 +120,8 @@ class Ladder(Savable):
             return Exhibit("What it gets wrong", notice, formula, tiles=tiles)
         below = self.working[names[names.index(name) - 1]]
         fixed, broke = result.correct & ~below.correct, below.correct & ~result.correct
+        if not (fixed | broke).any():
+            return Exhibit(title, "The same photos are right as on the step below.", formula)
         notice = f"It fixed {counted(int(fixed.sum()), 'photo')} and broke {broke.sum():,}"
         if fixed.sum() != broke.sum():
             beyond = paired_test(result, below)[2] < 0.05
