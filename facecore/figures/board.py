@@ -74,16 +74,16 @@ def board(fold: Fold, rules: Rules = USUAL, features: Choice = "pixels", most: i
         ends = {"x": [across(was), across(now)], "y": [0.7, 0.3], "name": f"No. {k + 1}"}
         lines.append(go.Scatter(**ends, mode="lines", line={"color": colour, "width": 2}))
     images, notes = [], []
-    for order, others, title, side in zip(orders, places[::-1], titles, (1, -1), strict=True):
-        notes.append({"x": -0.45, "y": 0.5 + 0.64 * side, "text": plain(title), "xanchor": "left"})
+    for order, title, side in zip(orders, titles, (1, -1), strict=True):
+        notes.append({"x": -0.45, "y": 0.5 + 0.66 * side, "text": plain(title), "xanchor": "left"})
         notes.append({"x": most + 0.7, "y": 0.5 + 0.26 * side, "text": f"… {count:,}"})
         for place, k in enumerate(order[:most]):
             centre = {"x": place, "y": 0.5 + 0.33 * side, "xanchor": "center", "yanchor": "middle"}
             size = {"sizex": 0.88, "sizey": 0.25, "xref": "x", "yref": "y"}
             images.append({"source": data_uri(eigenface(fold, k, features)), **centre, **size})
-            move = f"{ordinal(others[k] + 1)} {'below' if side > 0 else 'above'}"
-            text = f"No. {k + 1}" + f"<br>{move}" * int(others[k] >= most)
-            notes.append({"x": place, "y": 0.5 + 0.53 * side, "text": text, "font": {"size": 11}})
+            rise = places[0][k] - places[1][k]
+            move = f"{'▲' if rise > 0 else '▼'}{abs(rise)}" if rise else "="
+            notes.append({"x": place, "y": 0.5 + 0.53 * side, "text": f"<b>{k + 1}</b><br>{move}"})
     figure = chart(
         lines,
         "",

@@ -149,10 +149,10 @@ def patterns(fold: Fold) -> Exhibit:
 def background(fold: Fold) -> Exhibit:
     others = load_gallery("orl").images
     return Exhibit(
-        "A background of other people",
-        "The whitening also learns from the bundled faces, unless they are the gallery, and turns "
-        "down what classes share. This is for galleries of a few people, and for refusing "
-        "strangers; it need not gain here.",
+        "Whitening with a background",
+        "The whitening now also turns down what is ordinary: what the patterns have in common, "
+        "and what the classes share. A gallery of a few people cannot show that, so it learns "
+        "from these bundled faces too, unless they are the gallery.",
         r"Dot products become $a^\top (S / r + I)^{-1} b$, where $S$ adds the scatter of the "
         "class means to the scatter within classes.",
         tiles=[Tile(others[at], "Background") for at in spread(len(others), 4)],

@@ -49,8 +49,13 @@ class FaceMap(Savable):
                 "title": {"text": f"{across}, by {charts.plain(view.title)}"},
                 "domain": [(number - 1) * width + 0.05, number * width - 0.05],
                 "anchor": f"y{suffix}",
+                "tickvals": [0],
             }
-            axes[f"yaxis{suffix}"] = {"title": {"text": up}, "anchor": f"x{suffix}"}
+            axes[f"yaxis{suffix}"] = {
+                "title": {"text": up},
+                "anchor": f"x{suffix}",
+                "tickvals": [0],
+            }
         return replace(self.exhibit, chart=charts.chart(traces, "", "", height=400, **axes))
 
 

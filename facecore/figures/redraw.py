@@ -202,6 +202,7 @@ def _style_axis(axes: Any, name: str, style: Any) -> None:
         axes.set_aspect("equal")
     axis.grid(style.showgrid is not False)
     axis.set_visible(style.visible is not False)
+    axes.spines["bottom" if name == "x" else "left"].set_visible(style.visible is not False)
 
 
 def _frame(axes: Any, item: Any) -> Any:

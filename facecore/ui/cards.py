@@ -43,7 +43,7 @@ def cards(
             size = ""
             body = f'<p class="answer">Declines</p><p class="fact">{escape(str(error))}</p>'
         else:
-            kind = "component" if "components" in recipe.options else "feature"
+            kind = "component" if {"components", "picked"} & set(recipe.options) else "feature"
             size = counted(len(verdict.scores), kind)
             body = f'{_body(probe, verdict)}<p class="fact">{_record(probe, recipe)}</p>'
         header = f"<header><b>{escape(name)}</b><span>{size}</span></header>"

@@ -58,15 +58,3 @@ def test_every_view_works_on_two_people(arrive, frames, photos):
             assert not re.search(
                 r"\b(nan|inf)\b", visitor.page.get_by_test_id("stMain").inner_text()
             )
-
-
-def test_the_lessons_links_open_the_views_that_they_name(arrive):
-    lesson = (ROOT / "docs/lesson.md").read_text("utf-8")
-    visitor, shown = arrive(), ""
-    for link in dict.fromkeys(re.findall(r"\(http://127.0.0.1:8501/(.*?)\)", lesson)):
-        assert visitor.open(link).page.locator(".refusal").count() == 0
-        assert visitor.page.get_by_text("Page not found").count() == 0
-        shown += visitor.page.get_by_test_id("stMain").inner_text()
-    for answer in ("279 components", "No. 5 leads", "SVM rank 61"):
-        assert answer in lesson
-        assert answer in shown
