@@ -29,7 +29,7 @@ def views(room: Room, **titles: str) -> None:
                 elif name == "you":
                     room_controls.sharing(room)
                 else:
-                    room_stage.draw(room.edition, name)
+                    room_stage.draw(room.edition, name, you="" if visit.is_lecturer else visit.who)
 
 
 def outside() -> None:

@@ -282,6 +282,8 @@ def test_the_portrait_agrees_with_scikit_learn_and_with_pixel_distances(orl):
     apart = sorted((np.linalg.norm(rows[i] - rows[j]), j, i) for i in range(7) for j in range(i))
     expected = [f"p{n}" for _, *pair in apart[:4] for n in pair]
     assert [tile.caption for tile in portrait.pairs(4).tiles] == expected
+    nearest = [f"p{i + j - 3}" for _, i, j in apart if 3 in (i, j)][:2]
+    assert [tile.caption for tile in portrait.nearest_to(3, 2).tiles] == ["You", *nearest]
 
 
 @pytest.mark.parametrize(("photos", "axes"), [([0], 0), ([0, 0], 0), ([0, 10], 1), ([0, 0, 10], 1)])

@@ -1,7 +1,7 @@
 """A class in its own face space, with one photo of each person so that all count alike."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial.distance import pdist
@@ -11,6 +11,8 @@ from facecore.figures.exhibit import Exhibit, Tile, grey, signed
 from facecore.figures.matching import number
 from facecore.subspace.eigenfaces import Eigenfaces
 from facecore.words import counted
+
+DISTANCE = r"$d_{ij} = \lVert y_i - y_j \rVert$, over all the eigenfaces."
 
 
 def typical(photos: Pixels) -> Pixels:
@@ -75,11 +77,22 @@ class Portrait:
         first, second = np.triu_indices(len(self.faces), 1)
         for at in np.argsort(distances, kind="stable")[:most]:
             one, other = self.faces[first[at]], self.faces[second[at]]
-            tiles += [Tile(one.image, one.caption, number(distances[at])), other]
+            tiles += [replace(one, detail=number(distances[at])), other]
         return Exhibit(
             "Nearest pairs",
             "The smallest distances in the class's face space. Light and pose count as much as "
             "the face does, so a pair need not look alike to you.",
-            r"$d_{ij} = \lVert y_i - y_j \rVert$, over all the eigenfaces.",
+            DISTANCE,
             tiles=tiles,
+        )
+
+    def nearest_to(self, own: int, most: int) -> Exhibit:
+        distances = np.linalg.norm(self.scores - self.scores[own], axis=1)
+        others = [at for at in np.argsort(distances, kind="stable") if at != own][:most]
+        tiles = [replace(self.faces[at], detail=number(distances[at])) for at in others]
+        return Exhibit(
+            "Nearest to you",
+            "Your face, and those at the smallest distances from it.",
+            DISTANCE,
+            tiles=[replace(self.faces[own], caption="You"), *tiles],
         )

@@ -110,7 +110,6 @@ def lectern(room: Room) -> None:
         )
     with st.popover("Save or close", key="room-end"):
         _saving(room)
-        st.divider()
         unsaved = room.edition.members and room.saved != room.edition.version
         markup.block(
             markup.notice(

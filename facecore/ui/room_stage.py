@@ -1,5 +1,6 @@
 """What a class room shows: the invitation, the wall, and the class's own face space."""
 
+import math
 from html import escape
 from urllib.parse import urljoin, urlsplit
 
@@ -12,7 +13,8 @@ from facecore.rooms.room import Edition, Room
 from facecore.ui import markup, network
 
 VIEWS = {"wall": "Wall", "eigenfaces": "Eigenfaces", "map": "Map", "pairs": "Pairs"}
-NAMES_ON_THE_MAP = 30  # more would hide the faces
+NAMES_ON_THE_MAP = {"brief": 10, "full": 30}  # more would hide the faces
+WALL_SHAPES = {"brief": 2.0, "full": 2.6}  # columns for each row
 
 
 def invitation(room: Room) -> None:
@@ -47,43 +49,50 @@ def overview(edition: Edition) -> None:
             draw(edition, "pairs", brief=True)
 
 
-def draw(edition: Edition, view: str, *, brief: bool = False) -> None:
+def draw(edition: Edition, view: str, *, brief: bool = False, you: str = "") -> None:
+    """`you` is the secret of a student, whose own face is then pointed out."""
     if not edition.members:
         markup.block(markup.notice("Nobody has shared a face yet. They appear here as they come."))
         return
     once = edition.memo.get  # for all who are looking
     portrait = once("portrait", lambda: Portrait.of({m.name: m.images for m in edition.members}))
     size = "brief" if brief else "full"
+    own = next((at for at, member in enumerate(edition.members) if member.owner == you), None)
     if view == "wall":
         if brief:
             markup.show(Exhibit("Wall of faces", "The newest come first.", ""), brief=True)
         markup.block(once(("wall", size), lambda: _wall(portrait, size)))
     elif view == "eigenfaces":
-        exhibit = once((view, size), lambda: portrait.eigenfaces(3 if brief else 11))
+        exhibit = once((view, size), lambda: portrait.eigenfaces(3 if brief else 8))
         markup.show(exhibit, f"class-eigenfaces {size}", brief=brief)
     elif view == "map":
         markup.show(portrait.map()[0], brief=brief)
-        markup.block(once((view, size), lambda: _map(portrait, size)))
+        drawn = once((view, size), lambda: _map(portrait, size))
+        markup.block(drawn.replace(f'<figure data-at="{own}"', '<figure class="you"'))
     elif len(edition.members) < 2:
         markup.block(markup.notice("The nearest pairs need a second person."))
     else:
+        if own is not None:
+            markup.show(portrait.nearest_to(own, 3), "class-eigenfaces")
         exhibit = once((view, size), lambda: portrait.pairs(3 if brief else 12))
         markup.show(exhibit, f"class-pairs {size}", brief=brief)
 
 
 def _wall(portrait: Portrait, size: str) -> str:
-    """The newest come first. room.css sizes the faces from their count, so that all fit."""
-    tiles = markup.tiles(reversed(portrait.faces), "faces")
-    return f'<div class="wall {size}" style="--root:{len(portrait.faces) ** 0.5:.2f}">{tiles}</div>'
+    """room.css sizes the faces so that this grid fits the screen."""
+    count, tiles = len(portrait.faces), markup.tiles(reversed(portrait.faces), "faces")
+    columns = math.ceil(math.sqrt(count * WALL_SHAPES[size]))
+    grid = f"--columns:{columns};--rows:{math.ceil(count / columns)}"
+    return f'<div class="wall {size}" style="{grid}">{tiles}</div>'
 
 
 def _map(portrait: Portrait, size: str) -> str:
-    count = len(portrait.faces)
+    count, places = len(portrait.faces), portrait.map()[1]
     figures = "".join(
-        f'<figure style="left:{across:.1%};top:{1 - up:.1%}" title="{escape(face.caption)}">'
+        f'<figure data-at="{at}" style="left:{across:.1%};top:{1 - up:.1%}">'
         f'<img src="{data_uri(face.image)}" alt="">'
         f"<figcaption>{escape(face.caption)}</figcaption></figure>"
-        for face, (across, up) in zip(portrait.faces, portrait.map()[1], strict=True)
+        for at, (face, (across, up)) in enumerate(zip(portrait.faces, places, strict=True))
     )
-    style = f"class-map {size}{' crowded' * (count > NAMES_ON_THE_MAP)}"
+    style = f"class-map {size}{' crowded' * (count > NAMES_ON_THE_MAP[size])}"
     return f'<div class="{style}" style="--root:{count**0.5:.2f}"><div>{figures}</div></div>'
