@@ -1,5 +1,7 @@
 """The whole class in one face space: the lecturer's projector, and each student's way in."""
 
+from html import escape
+
 import streamlit as st
 
 from facecore.paths import ASSETS
@@ -17,7 +19,8 @@ def title(room: Room) -> None:
         return
     edition = room.edition
     count = f"{counted(len(edition.members), 'face')}, {counted(len(edition.gallery), 'photo')}"
-    markup.block(f'<p class="count" role="status">{count}</p>')
+    newest = f" · newest: {escape(edition.members[-1].name)}" if edition.members else ""
+    markup.block(f'<p class="count" role="status">{count}{newest}</p>')
 
 
 def views(room: Room, **titles: str) -> None:
@@ -40,7 +43,8 @@ def outside() -> None:
     )
     if visit.refusal:
         st.warning(visit.refusal)
-        markup.link("room", "Open a room of your own")
+        st.button("Try again")
+        markup.link("room", "Leave this link")
         return
     markup.block(
         markup.notice("Students: scan the code on the projector, or type the link under it."),

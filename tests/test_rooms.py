@@ -3,6 +3,7 @@
 import gc
 import io
 import queue
+import tempfile
 import threading
 import weakref
 import zipfile
@@ -21,6 +22,7 @@ from facecore.rooms import room as rooms
 from facecore.rooms.building import Building
 from facecore.rooms.refitting import Refitter
 from facecore.rooms.room import IDLE_HOURS, MOST_EACH, Room
+from facecore.training.verdict import recognise
 
 LECTURER, ADA, BO = "the lecturer's secret", "Ada's secret", "Bo's secret"
 
@@ -270,6 +272,24 @@ def test_photos_that_are_taken_out_leave_the_model_at_once_and_for_good(fitting)
     assert old() is None
 
 
+def test_a_room_and_its_model_write_no_file(orl, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.chdir(tmp_path)  # the cache folder is here too
+
+    def files_after_a_room_with(photos):
+        fitted = queue.Queue()
+        building = Building(lambda lesson: fitted.put(recognise(lesson.whole, "best", photos[0])))
+        room = building.open(LECTURER)
+        room.share(LECTURER, "Ada", photos)
+        assert fitted.get(timeout=60).candidate == "Ada"
+        room.download(LECTURER)
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    # What is worked out from the bundled faces may be kept; nothing may depend on the room's.
+    mirrored = orl.images[:, :, ::-1]
+    assert files_after_a_room_with(mirrored[:3]) == files_after_a_room_with(mirrored[10:13])
+
+
 def test_the_portrait_agrees_with_scikit_learn_and_with_pixel_distances(orl):
     class_ = {f"p{n}": orl.images[10 * n :][: 1 + n] for n in range(7)}
     portrait = Portrait.of(class_)
@@ -291,4 +311,5 @@ def test_the_portrait_of_very_few_faces(orl, photos, axes):
     portrait = Portrait.of({f"p{n}": orl.images[[at]] for n, at in enumerate(photos)})
     assert len(portrait.eigenfaces(5).tiles) == 1 + axes
     places = portrait.map()[1]
+    assert portrait.map_as_chart().picture("png").startswith(b"\x89PNG")
     assert ((places >= 0) & (places <= 1)).all()

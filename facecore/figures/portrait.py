@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from facecore.arrays import Floats, Pixels, Shape
-from facecore.figures.exhibit import Exhibit, Tile, grey, signed
+from facecore.figures.exhibit import Exhibit, Tile, data_uri, grey, signed
 from facecore.figures.matching import number
 from facecore.subspace.eigenfaces import Eigenfaces
 from facecore.words import counted
@@ -72,6 +72,26 @@ class Portrait:
         )
         return exhibit, places
 
+    def wall(self) -> Exhibit:
+        return Exhibit("Wall of faces", "The newest come first.", "", tiles=self.faces[::-1])
+
+    def map_as_chart(self) -> Exhibit:
+        """For saving: the screen's map is made of the pictures alone."""
+        from facecore.figures.charts import chart, class_points  # Plotly is slow to import
+
+        exhibit, places = self.map()
+        side = 0.6 / (len(self.faces) ** 0.5 + 3)
+        size = {"sizex": side, "sizey": side, "xref": "x", "yref": "y"}
+        images = [
+            {"source": data_uri(face.image), "x": across, "y": up, **size}
+            for face, (across, up) in zip(self.faces, places, strict=True)
+        ]
+        points = class_points(places, np.full(len(places), "Faces"))
+        axis = {"range": [-0.1, 1.1]}
+        across_title, up_title = (f"Eigenface {k}, from lowest score to highest" for k in (1, 2))
+        figure = chart(points, across_title, up_title, height=520, images=images)
+        return replace(exhibit, chart=figure.update_layout(xaxis=axis, yaxis=axis))
+
     def pairs(self, most: int) -> Exhibit:
         distances, tiles = pdist(self.scores), []
         first, second = np.triu_indices(len(self.faces), 1)
@@ -84,6 +104,7 @@ class Portrait:
             "the face does, so a pair need not look alike to you.",
             DISTANCE,
             tiles=tiles,
+            columns=6,
         )
 
     def nearest_to(self, own: int, most: int) -> Exhibit:

@@ -93,7 +93,7 @@ def enrol(
     desk.sitting.gallery, desk.offered, desk.accept = gallery, offered, accept
     crop = offered.crop(gallery) if offered else None
     data = {
-        "address": inbox.address(f"enrol {key}", desk, megabytes=50),
+        "address": inbox.address(f"enrol {key}", desk, megabytes=50, queued=True),
         "offered": None if crop is None else data_uri(crop),
         "verb": verb,
         "confirm": confirm,

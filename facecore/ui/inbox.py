@@ -4,9 +4,12 @@ Photos, video frames and stored galleries travel this way: as plain bytes, held 
 An inbox has an address that cannot be guessed, and lasts as long as its visitor's session.
 """
 
+import asyncio
 import secrets
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -17,6 +20,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from facecore.errors import FacecoreError
+from facecore.work import cores
 
 # Takes the query and the body, and returns bytes or anything that JSON holds. It runs outside
 # the page's script, so it cannot use Streamlit.
@@ -27,15 +31,22 @@ Handler = Callable[[Mapping[str, str], bytes], Any]
 class _Inbox:
     handle: Handler
     megabytes: int
+    queued: bool
     token: str = field(default_factory=secrets.token_urlsafe)
 
 
 _inboxes: WeakValueDictionary[str, _Inbox] = WeakValueDictionary()
+# Were a hall's photos all searched at once, every click would wait among them for a core.
+_queue = ThreadPoolExecutor(cores(), "inbox")
+SMALL = 2_000  # bytes: a name or an order, which need not wait behind photos
 
 
-def address(name: str, handle: Handler, *, megabytes: int) -> str:
-    """Return where this visitor's browser reaches `handle`, relative to the page."""
-    inbox: _Inbox = st.session_state.setdefault(f"inbox {name}", _Inbox(handle, megabytes))
+def address(name: str, handle: Handler, *, megabytes: int, queued: bool = False) -> str:
+    """Return where this visitor's browser reaches `handle`, relative to the page.
+
+    With `queued`, photos wait their turn with those of other visitors.
+    """
+    inbox: _Inbox = st.session_state.setdefault(f"inbox {name}", _Inbox(handle, megabytes, queued))
     inbox.handle, _inboxes[inbox.token] = handle, inbox
     return f"inbox/{inbox.token}"
 
@@ -55,7 +66,11 @@ async def _deliver(request: Request) -> Response:
             body += chunk
             if len(body) > inbox.megabytes * 1024**2:
                 return JSONResponse(f"the file is over the limit of {inbox.megabytes} MB", 413)
-        answer = await run_in_threadpool(inbox.handle, request.query_params, bytes(body))
+        call = partial(inbox.handle, request.query_params, bytes(body))
+        if inbox.queued and len(body) > SMALL:
+            answer = await asyncio.wrap_future(_queue.submit(call))
+        else:
+            answer = await run_in_threadpool(call)
     except ClientDisconnect:
         return Response(status_code=400)
     except FacecoreError as error:

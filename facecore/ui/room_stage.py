@@ -1,19 +1,21 @@
 """What a class room shows: the invitation, the wall, and the class's own face space."""
 
 import math
+from dataclasses import replace
 from html import escape
 from urllib.parse import urljoin, urlsplit
 
 import segno
 import streamlit as st
 
-from facecore.figures.exhibit import Exhibit, data_uri
+from facecore.figures.exhibit import data_uri
 from facecore.figures.portrait import Portrait
 from facecore.rooms.room import Edition, Room
 from facecore.ui import markup, network
 
 VIEWS = {"wall": "Wall", "eigenfaces": "Eigenfaces", "map": "Map", "pairs": "Pairs"}
 NAMES_ON_THE_MAP = {"brief": 10, "full": 30}  # more would hide the faces
+NAMES_ON_THE_WALL = {"brief": 40, "full": 250}  # more would be too small to read
 WALL_SHAPES = {"brief": 2.0, "full": 2.6}  # columns for each row
 
 
@@ -59,14 +61,13 @@ def draw(edition: Edition, view: str, *, brief: bool = False, you: str = "") -> 
     size = "brief" if brief else "full"
     own = next((at for at, member in enumerate(edition.members) if member.owner == you), None)
     if view == "wall":
-        if brief:
-            markup.show(Exhibit("Wall of faces", "The newest come first.", ""), brief=True)
+        markup.show(replace(portrait.wall(), tiles=[]), brief=True, still=portrait.wall)
         markup.block(once(("wall", size), lambda: _wall(portrait, size)))
     elif view == "eigenfaces":
         exhibit = once((view, size), lambda: portrait.eigenfaces(3 if brief else 8))
         markup.show(exhibit, f"class-eigenfaces {size}", brief=brief)
     elif view == "map":
-        markup.show(portrait.map()[0], brief=brief)
+        markup.show(portrait.map()[0], brief=brief, still=portrait.map_as_chart)
         drawn = once((view, size), lambda: _map(portrait, size))
         markup.block(drawn.replace(f'<figure data-at="{own}"', '<figure class="you"'))
     elif len(edition.members) < 2:
@@ -74,16 +75,17 @@ def draw(edition: Edition, view: str, *, brief: bool = False, you: str = "") -> 
     else:
         if own is not None:
             markup.show(portrait.nearest_to(own, 3), "class-eigenfaces")
-        exhibit = once((view, size), lambda: portrait.pairs(3 if brief else 12))
+        exhibit = once((view, size), lambda: portrait.pairs(3 if brief else 8))
         markup.show(exhibit, f"class-pairs {size}", brief=brief)
 
 
 def _wall(portrait: Portrait, size: str) -> str:
     """room.css sizes the faces so that this grid fits the screen."""
-    count, tiles = len(portrait.faces), markup.tiles(reversed(portrait.faces), "faces")
+    count, tiles = len(portrait.faces), markup.tiles(portrait.wall().tiles, "faces")
     columns = math.ceil(math.sqrt(count * WALL_SHAPES[size]))
     grid = f"--columns:{columns};--rows:{math.ceil(count / columns)}"
-    return f'<div class="wall {size}" style="{grid}">{tiles}</div>'
+    style = f"wall {size}{' crowded' * (count > NAMES_ON_THE_WALL[size])}"
+    return f'<div class="{style}" style="{grid}">{tiles}</div>'
 
 
 def _map(portrait: Portrait, size: str) -> str:

@@ -126,6 +126,8 @@ def sync(*, on_its_page: bool) -> None:
 
 def _find_room(here: Visit, who: str, code: str) -> None:
     here.refusal = ""
+    if here.room and here.room.closed:
+        st.toast("The class room has closed, and its photos are wiped from the server.")
     if who and code:
         try:
             here.room = building.enter(who, code)
