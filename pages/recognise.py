@@ -14,6 +14,7 @@ from facecore.ui import (
     browser_store,
     cards,
     editing,
+    galleries,
     links,
     live,
     markup,
@@ -57,6 +58,7 @@ def say(said: Answer, step: str) -> None:
 def fit() -> None:
     """Have the model ready before the camera starts, or the next photo comes."""
     recognise(lesson.whole, plain.STRONGEST, lesson.task.images[0])
+    reasoning.workable(settings, lesson.whole)
 
 
 def teaching() -> None:
@@ -64,7 +66,7 @@ def teaching() -> None:
         markup.block(plain.headline(Answer("Teach it your face", "unsure")))
         st.button("Back", icon=":material/arrow_back:", on_click=lambda: links.write(teach=None))
     editing.teach(settings, upload)
-    markup.block(markup.notice(browser_store.promise()))
+    browser_store.offer_to_forget("forget here")
 
 
 def answering() -> None:
@@ -86,7 +88,8 @@ def answering() -> None:
     if shown.is_in_gallery:
         say(said, "This very photo is in the gallery, so it is left out: the others answer.")
     elif upload:
-        say(said, plain.next_step(settings, said, verdict, upload.photo, face))
+        step = plain.next_step(settings, said, verdict, upload.photo, face)
+        say(said, f"{step} {plain.elsewhere(settings) if said.name is None else ''}")
     else:
         say(said, plain.about_sample(settings, str(shown.truth)))
     beside = st.container(gap=None)
@@ -126,6 +129,7 @@ with st.container(gap="xsmall", key="recognise"):
             line = st.container()
             if learnt:
                 back = "Back to the photo" if upload else "Back to samples"
+                st.button("Undo", type="tertiary", on_click=galleries.undo)
                 st.button(back, type="tertiary", on_click=move_on)
             elif upload:
                 uploads.crop_button(upload, gallery)
@@ -138,6 +142,7 @@ with st.container(gap="xsmall", key="recognise"):
             step = f"It kept these {photos}. Now try the camera, or another photo."
             say(Answer(f"I have learnt {learnt.name}", "named"), step)
             markup.block(editing.kept_photos(learnt))
+            browser_store.offer_to_forget("forget here")
             fit()
         else:
             answering()

@@ -44,6 +44,14 @@ def next_step(
     )
 
 
+def elsewhere(settings: Settings) -> str:
+    """Remind a visitor who is on a shared gallery that the faces they taught are not lost."""
+    mine = [gallery for gallery in galleries.own().galleries.values() if len(gallery)]
+    if not mine or galleries.is_own(settings.source):
+        return ""
+    return f"Or choose your own gallery, “{mine[-1].title}”."
+
+
 def about_sample(settings: Settings, truth: str) -> str:
     what = f"of {truth}" if settings.label == PERSON else f"labelled “{truth}”"
     opening = f"A sample photo {what}, left out of training. {introduce(settings, truth)}"

@@ -65,7 +65,9 @@ def sync(*, home: bool) -> None:
         "refused": store.refused,
     }
     with st.container(key="unseen"):
-        component("store", "server.js")(key="store", data=data, on_news_change=changed)
+        component("store", "server.js")(
+            key="store", data=data, on_news_change=changed, on_reconnected_change=lambda: None
+        )
     if waiting:
         markup.block(markup.notice("Opening your gallery from this browser…"))
         st.stop()
@@ -79,20 +81,20 @@ def sync(*, home: bool) -> None:
             st.warning(markup.plain(store.problems.pop()))
 
 
-def promise() -> str:
+def _promise() -> str:
     if _store().refused:
         return "This browser refuses storage, so your galleries last only as long as this tab."
     return "Your galleries are kept in this browser, and never on the server’s disk."
 
 
-def offer_to_forget() -> None:
+def offer_to_forget(key: str = "forget") -> None:
     """Say where the visitor's photos are, with the way to remove them."""
-    st.caption(f"{promise()} For learning, not for security.")
+    markup.block(markup.notice(f"{_promise()} For learning, not for security."))
     mine = galleries.own()
     held = mine.galleries or mine.done or mine.undone or _store().unread
     if not (held or uploads.tray().upload or rooms.visit().shares):
         return
-    if st.button("Forget my photos", icon=":material/delete:", type="tertiary"):
+    if st.button("Forget my photos", icon=":material/delete:", type="tertiary", key=key):
         _confirm_forgetting()
 
 

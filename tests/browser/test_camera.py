@@ -1,13 +1,17 @@
 """Faces are fed through Chromium's fake camera."""
 
+from base64 import b64encode
 from urllib.parse import urlsplit
 
 import numpy as np
+from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
+from facecore.galleries.storage import from_bytes
 from facecore.imaging.decode import read_photo
 from tests.browser.driver import PHONE, film, serve
+from tests.browser.test_every_page import AUDIT, OURS
 from tests.helpers import encode, scene
 
 WATCH_CAMERA = """
@@ -19,6 +23,22 @@ navigator.mediaDevices.getUserMedia = async (wanted) => {
 };"""
 CAMERA_OFF = "streams.every((stream) => !stream.active)"
 NO_VIDEO = "delete Navigator.prototype.mediaDevices"  # as on a page that came by plain HTTP
+REFUSED = """navigator.mediaDevices.getUserMedia = async () => {
+    throw new DOMException("", "NotAllowedError");
+};"""
+DROP = """(photos) => {
+    const dataTransfer = new DataTransfer();
+    for (const text of photos) {
+        const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+        dataTransfer.items.add(new File([bytes], "photo.png"));
+    }
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+def findings(visitor):
+    visitor.page.evaluate(Axe().axe_script)
+    return visitor.page.evaluate(AUDIT, OURS)
 
 
 def moving(data, person, *looks):
@@ -63,6 +83,9 @@ def test_enrol_be_named_live_refuse_a_stranger_restart_and_be_named_again(arrive
     with serve(tmp_path, port=urlsplit(url).port):
         # The open page finds the new server by itself, and hands it the gallery.
         page.wait_for_event("response", lambda r: "do=restore" in r.url, timeout=90_000)
+        saved = from_bytes(visitor.settle().go("Gallery").download("Save as a file"))
+        assert "Ada" in saved.classes("person")
+        visitor.go("Recognise")
         visitor.reload().sees("It also knows Ada")
         watch(later, "This is Ada")
 
@@ -92,3 +115,31 @@ def test_a_phone_without_video_enrols_with_its_own_camera(arrive, frames):
         expect(visitor.page.locator(".crops img")).to_have_count(count)
     visitor.click("Add 2 photos").sees("I have learnt Ada")
     visitor.sees("Take a photo")
+
+
+def test_photos_are_dropped_on_the_page_and_can_be_discarded_or_undone(arrive, frames):
+    def drop(*positions):
+        photos = [b64encode(encode(scene(frames[at, :, ::-1], 2))).decode() for at in positions]
+        visitor.page.evaluate(DROP, photos)
+
+    visitor = arrive().open()
+    visitor.sees("Choose a photo")
+    drop(60)
+    visitor.hears("s7")
+    visitor.click("Teach it your face")
+    expect(visitor.page.get_by_role("textbox", name="Name")).to_be_focused()
+    drop(0, 1, 2)
+    visitor.sees("Now type the name")
+    assert findings(visitor) == []
+    visitor.click("Discard photo 2").type("Name", "Ada").click("Add 2 photos").sees("learnt Ada")
+    assert visitor.click("Undo").link == ""
+    visitor.hears("s7")
+
+
+def test_a_refused_camera_says_what_to_do(arrive):
+    visitor = arrive()
+    visitor.page.add_init_script(REFUSED)
+    visitor.open().click("Live camera").sees("not allowed to use the camera")
+    assert findings(visitor) == []
+    visitor.click("Teach it your face").click("Take photos").sees("not allowed to use the camera")
+    expect(visitor.page.get_by_role("button", name="Choose photos")).to_be_enabled()

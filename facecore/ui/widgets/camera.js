@@ -23,15 +23,12 @@ const phoneCamera = (text, use, className) =>
 
 // Photos dropped or pasted anywhere on the page go to the newest piece that asks for them.
 function acceptDrops(root, use) {
-  const takers = (document.photoTakers ??= []);
-  takers.push({ root, use });
-  const taker = () => takers.findLast((one) => one.root.isConnected);
   const take = (event, files) => {
-    if (!files?.length || !taker()) return;
+    if (!files?.length || !root.isConnected) return;
     event.preventDefault();
-    taker().use([...files]);
+    use([...files]);
   };
-  document.ondragover = (event) => void (taker() && event.preventDefault());
+  document.ondragover = (event) => void (root.isConnected && event.preventDefault());
   document.ondrop = (event) => take(event, event.dataTransfer.files);
   document.onpaste = (event) => take(event, event.clipboardData.files);
 }

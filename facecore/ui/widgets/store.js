@@ -88,6 +88,12 @@ function sync() {
   queue = queue.then(agree);
 }
 
+// Streamlit does not run the page again when it reconnects, though the session may be a new one.
+const CONNECTION = "data-test-connection-state";
+new MutationObserver(([{ target }]) => {
+  if (target.getAttribute(CONNECTION) === "CONNECTED") page.setTriggerValue("reconnected", true);
+}).observe(document.querySelector(`[${CONNECTION}]`), { attributeFilter: [CONNECTION] });
+
 otherTabs.onmessage = sync;
 document.addEventListener("visibilitychange", () => document.hidden || sync());
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
