@@ -14,6 +14,7 @@ import numpy as np
 from facecore import PRESETS, Fold, compare, load_gallery
 from facecore.experiments.scores import Result
 from facecore.experiments.splits import make_splits
+from facecore.experiments.uncertainty import interval_by_person
 
 METHODS = [name for name in PRESETS if name != "pixels"]
 OPENCV = ["Eigen", "Fisher", "LBPH"] if hasattr(cv2, "face") else []
@@ -36,39 +37,42 @@ def row(title, task, split):
             for a, b in make_splits(task, split)
         ]
         cells.append(np.concatenate(right).mean())
-    show(title, split, results[0].n_test, cells)
+    show(title, split, results[0].n_test, cells, results[METHODS.index("best")].interval)
 
 
 def smile_transfer(orl, london):
     source, target = orl.task("expression"), london.task("expression")
-    fold, cells = Fold(source), []
+    fold, cells, interval = Fold(source), [], None
     for name in METHODS:
         model = fold.model(PRESETS[name])
-        cells.append(
-            np.mean(model.classifier.predict(model.project(target.images)) == target.labels)
-        )
+        right = model.classifier.predict(model.project(target.images)) == target.labels
+        cells.append(right.mean())
+        if name == "best":
+            interval = interval_by_person(right, target.groups)
     for name in OPENCV:
         right = opencv_right(name, source.images, source.labels, target.images, target.labels)
         cells.append(right.mean())
-    show("Smile, ORL to London", "", len(target), cells)
+    show("Smile, ORL to London", "", len(target), cells, interval)
 
 
-def show(title, split, count, cells):
+def show(title, split, count, cells, interval):
     figures = ("declines" if cell is None else f"{100 * cell:.1f}" for cell in cells)
-    print(f"| {title} | {split} | {count} | {' | '.join(figures)} |", flush=True)
+    best = "{:.0f}–{:.0f}".format(*100 * np.array(interval))
+    print(f"| {title} | {split} | {count} | {' | '.join(figures)} | {best} |", flush=True)
 
 
 def main(data):
     orl, yale64 = load_gallery("orl"), load_gallery(data / "Yale_64x64.mat")
     london = load_gallery(data / "london")
-    print(f"| Task | Split | Tests | {' | '.join(METHODS + OPENCV)} |")
-    print("|---" * (3 + len(METHODS + OPENCV)) + "|")
+    print(f"| Task | Split | Tests | {' | '.join(METHODS + OPENCV)} | Interval of best |")
+    print("|---" * (4 + len(METHODS + OPENCV)) + "|")
     for label in ("expression", "lighting"):
         for split in ("first:10", "leave-person-out"):
             row(f"Yale 64x64 {label}", yale64.task(label), split)
     row("ORL person", orl.task(), "first:5")
     row("Yale person", load_gallery(data / "yale").task(), "first:5")
-    row("LFW person", load_gallery(data / "lfw").task(), "first:5")
+    for name in ("lfw", "lfw-test"):
+        row(f"{name} person", load_gallery(data / name).task(), "first:5")
     row("UMIST person", load_gallery(data / "UMIST.mat").task(), "first:5")
     row("London gender", london.task("gender"), "people:5")
     row("London gender", london.task("gender"), "leave-person-out")

@@ -28,7 +28,9 @@ def brightened(photo: Pixels, face: Face) -> Pixels:
     highlight = _highlight(_middle(photo, face))
     if not 0 < highlight < DIM:
         return photo
-    return np.asarray(cv2.convertScaleAbs(photo, alpha=WELL_LIT / highlight), dtype=np.uint8)
+    bright = cv2.convertScaleAbs(photo, alpha=WELL_LIT / highlight)
+    # The noise has been turned up too. A slight blur takes more of it than of the face.
+    return np.asarray(cv2.GaussianBlur(bright, (0, 0), face.size / 160), dtype=np.uint8)
 
 
 def light_advice(photo: Pixels, face: Face | None = None) -> str:
