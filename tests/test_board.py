@@ -1,5 +1,7 @@
 """The numbers behind the board, the maps and the comparison of rules."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -154,8 +156,7 @@ def test_any_rule_orders_a_row(glasses):
         assert board.what_moved(glasses, ("all", rule)).title == f"Eigenvalue against {title}"
 
 
-def test_the_figures_that_a_script_draws_can_be_saved(glasses):
-    assert board.board(glasses).picture("svg").count(b"<image") == 20
+def test_the_map_can_be_saved(glasses):
     assert b"by SVM weight" in maps.face_map(glasses).picture("svg")
 
 
@@ -185,3 +186,11 @@ def test_ordinals():
         " ".join(map(ordinal, (1, 2, 3, 4, 11, 12, 21, 113)))
         == "1st 2nd 3rd 4th 11th 12th 21st 113th"
     )
+
+
+def test_the_manuals_notebook_example_runs(tmp_path, monkeypatch, capsys):
+    manual = (Path(__file__).parents[1] / "docs/rankings.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(manual.split("```python")[1].split("```")[0], {})
+    assert "promotes" in capsys.readouterr().out
+    assert (tmp_path / "board.svg").read_text("utf-8").count("<image") == 20

@@ -117,6 +117,13 @@ def test_a_tap_opens_what_was_tapped(arrive):
     expect(row(visitor, "Eigenvalue").first).not_to_have_text("1")
     first = row(visitor, "Eigenvalue").first.inner_text()
     expect(row(visitor.reload(), "Eigenvalue").first).to_have_text(first)
+    visitor.click("Download Eigenvalue against")
+    assert visitor.download("SVG").count(b"<image") == 24  # two rows, and what the pick sees
+
+    visitor.open("ladder?photos=1")
+    for bar, title in ((3, "Edges"), (1, "Weights")):
+        visitor.tap(visitor.page.locator(".barlayer .point").nth(bar))
+        expect(visitor.page.get_by_role("heading", name=title)).to_be_visible()
 
 
 def test_a_plugin_s_rule_scores_the_same_on_the_pages_in_the_command_and_by_hand(
