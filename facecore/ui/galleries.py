@@ -14,7 +14,7 @@ from facecore.ui.cache import public_gallery
 BUNDLED = "orl"
 # A change of task or gallery removes these from the address: they would point at something else.
 OF_A_TASK = ("sample", "cell", "class", "towards", "split")
-OF_A_GALLERY = ("task", "keep", "component", *OF_A_TASK)
+OF_A_GALLERY = ("task", "keep", "component", "place", "photos", *OF_A_TASK)
 
 
 def opening() -> str:
