@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from facecore.ui.places import PLACES
 from tests.helpers import class_folders, encode, imported, scene, zipped
 
 IMPORT = re.compile("^Import$")
@@ -54,11 +55,13 @@ def test_edits_survive_a_failed_import_and_switching_galleries(arrive, frames):
     assert gallery.classes("person") == {"Anna": [0, 1, 2], "Cy": [3], "bo": [4, 5]}
 
 
-def test_a_gallery_from_nothing_says_what_it_lacks(arrive, frames):
+def test_every_page_copes_with_a_gallery_of_one_photo(arrive, frames):
     visitor = arrive().open("gallery?do=Add+photos").click("New gallery")
-    visitor.upload({"a.png": encode(scene(frames[0]))}).type("Name", "mask").click("Add 1")
-    visitor.page.get_by_role("link", name="Recognise").click()
-    visitor.sees("Add photos of a second class")
+    visitor.type("Name", "Ada").upload({"a.png": encode(scene(frames[0]))}).sees("Added as Ada")
+    visitor.go("Recognise").upload({"b.png": encode(scene(frames[1]))}).sees("needs two people")
+    for place in PLACES[1:]:
+        if "gallery" in place.controls:
+            visitor.go(place.title)  # which fails on an error box
 
 
 def test_names_are_shown_as_typed(arrive, frames):
@@ -72,7 +75,8 @@ def test_names_are_shown_as_typed(arrive, frames):
         expect(visitor.page.locator("figcaption", has_text=name)).to_be_visible()
     visitor.choose("Open a", "![x](y) · 10").type("New name", "![z](y)").click(RENAME)
     visitor.sees("10 photos as ![z](y).")
-    visitor.click("Undo").go("Recognise").hears("_ann_")
+    visitor.click("Undo").go("Recognise")
+    expect(visitor.page.locator(".headline")).to_contain_text("is _ann_")
     visitor.sees("**who**")
     expect(visitor.go("Face space").page.locator(".swatch")).to_have_text(list(NAMES))
     visitor.go("Rankings").sees("For **who**, SVM weight")

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-import pytest
 from playwright.sync_api import expect
 
 from facecore import PRESETS, Fold, Recipe, recognise
@@ -203,15 +202,14 @@ def test_the_threshold_can_be_moved(arrive):
     visitor.hears("s40", "DPCA")
 
 
-@pytest.mark.parametrize(
-    "method", [name for name in PRESETS if name not in ("pca", "pca90", "dpca")]
-)
-def test_every_preset_gives_a_verdict(arrive, method):
-    visitor = arrive().open(f"?task=glasses&method={method}")
-    expect(visitor.page.locator(".card.chosen b").first).to_have_text(TITLES[method])
-    expect(visitor.page.locator(".card.chosen .name")).to_contain_text("glasses")
-    pictures = visitor.page.locator(".basis img")
-    assert (pictures.count() == 0) == (method in ("best", "pixels"))
+def test_every_preset_gives_a_verdict(arrive):
+    visitor = arrive().open("?task=glasses&method=pixels")
+    for method in [name for name in PRESETS if name not in ("pca", "pca90", "dpca")]:
+        visitor.choose("Other method", TITLES[method])
+        expect(visitor.page.locator(".card.chosen b").first).to_have_text(TITLES[method])
+        expect(visitor.page.locator(".card.chosen .name")).to_contain_text("glasses")
+        pictures = visitor.page.locator(".basis img")
+        assert (pictures.count() == 0) == (method in ("best", "pixels"))
 
 
 def test_the_main_job_from_a_wheel_outside_the_checkout(arrive, frames, tmp_path):
