@@ -47,9 +47,9 @@ def test_whitening_and_forgetting_equal_the_formula_fitted_afresh(width):
         by_formula(rows[others], classes[others], rows[8:12])
     )
     rest = np.arange(24) != 9
-    assert without_photo(*products, 2, 1) == pytest.approx(
-        by_formula(rows[rest], classes[rest], rows[9:10], rows.mean(axis=0))[0]
-    )
+    assert without_photo(
+        mine[1] @ mine[1], means @ mine[1], means @ means[2], products[2], 2, 4
+    ) == pytest.approx(by_formula(rows[rest], classes[rest], rows[9:10], rows.mean(axis=0))[0])
 
 
 def test_patterns_ignore_a_mirror_and_brightness_but_keep_the_side_of_the_light(orl):

@@ -34,7 +34,7 @@ class BundledFaces:
         bundled = np.array([numbers.get(image.tobytes(), -1) for image in images])
         if (bundled < 0).all():
             return self._describe(images)
-        rows = self()[0][bundled]
+        rows: Floats = self()[0][bundled]
         if (bundled < 0).any():
             rows[bundled < 0] = self._describe(images[bundled < 0])
         return rows

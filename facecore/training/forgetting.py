@@ -11,13 +11,14 @@ from facecore.arrays import Floats
 from facecore.galleries.framing import spread
 from facecore.recipe import Recipe
 from facecore.subspace.base import class_means
-from facecore.training.attempts import Attempt
+from facecore.training.attempts import Attempts
 from facecore.training.fold import Fold
 
 MOST_PEOPLE, MOST_PHOTOS_EACH = 150, 10  # tried, besides everyone who was added
+MOST_FORGOTTEN = 2000  # photos of one person; forgetting more would cost as much as a fit
 
 
-def attempts_by_forgetting(fold: Fold, recipe: Recipe) -> list[Attempt]:
+def attempts_by_forgetting(fold: Fold, recipe: Recipe) -> Attempts:
     """Try photos by their cosine distance to each person's mean."""
     space = fold.space(recipe)
     rows, shares = space.train, space.steps["subspace"].shares_
@@ -29,19 +30,20 @@ def attempts_by_forgetting(fold: Fold, recipe: Recipe) -> list[Attempt]:
     for person in np.union1d(spread(len(people), MOST_PEOPLE), added).astype(np.intp):
         members = np.flatnonzero(classes == person)
         tried = np.array(spread(len(members), MOST_PHOTOS_EACH))
-        mine = rows[members]
-        products = (mine @ mine.T).astype(np.float64), (mine @ means.T).astype(np.float64), squares
-        if len(members) > 1:
-            for photo in tried:
-                row = 1 - without_photo(*products, person, photo)
-                at = int(fold.train[members[photo]])
-                attempts.append(Attempt(at, str(people[row.argmin()]), row.min(), row[person]))
-        if len(people) > 1:
-            cosines = without_person(*products, person, float(shares[person]))
-            for photo, row in zip(tried, 1 - cosines[tried], strict=True):
-                at = int(fold.train[members[photo]])
-                attempts.append(Attempt(at, str(people[row.argmin()]), row.min(), None))
-    return attempts
+        mine, count = rows[members], len(members)
+        to_means = (mine @ means.T).astype(np.float64)
+        cosines: list[Floats] = []
+        if count > 1:
+            pairs = ((float(mine[photo] @ mine[photo]), to_means[photo]) for photo in tried)
+            mean = to_means.mean(axis=0)
+            each = [without_photo(*pair, mean, squares, person, count) for pair in pairs]
+            cosines += [np.array(each)]
+        if len(people) > 1 and count <= MOST_FORGOTTEN:
+            among = (mine @ mine.T).astype(np.float64)
+            cosines += [without_person(among, to_means, squares, person, shares[person])[tried]]
+        positions = fold.train[members[tried]]
+        attempts += [Attempts.of(fold.task, positions, people, 1 - c) for c in cosines]
+    return Attempts.joined(attempts)
 
 
 def without_person(
@@ -69,15 +71,18 @@ def without_person(
 
 
 def without_photo(
-    among: Floats, to_means: Floats, squares: Floats, person: int, photo: int
+    square: float, photo: Floats, own_mean: Floats, squares: Floats, person: int, count: int
 ) -> Floats:
-    """Return a photo's cosine to every mean, once its own person's mean has forgotten it."""
-    count = len(among)
-    # Two rows are involved: the photo, and its person's mean.
-    pair = np.stack([np.arange(count) == photo, np.full(count, 1 / count)])
+    """Return a photo's cosine to every mean, once the mean of its person's `count` forgets it.
+
+    The arguments are dot products: of the photo with itself, of the `photo` and of its `own_mean`
+    with every mean, and of each mean with itself.
+    """
+    among = np.array([[square, photo[person]], [photo[person], squares[person]]])
+    # Each of these is a mixture of the two rows: the photo, and its person's mean.
     gap, mean, rest = np.array([1, -1]), np.array([0, 1]), np.array([-1, count]) / (count - 1)
     change = np.outer(rest, rest) - np.outer(mean, mean) - np.outer(gap, gap) * count / (count - 1)
-    among, to_means, squares = _after(change, pair @ among @ pair.T, pair @ to_means, squares)
+    among, to_means, squares = _after(change, among, np.stack([photo, own_mean]), squares)
     to_means[0, person], squares[person] = among[0] @ rest, rest @ among @ rest
     return _cosines(to_means[0], among[0, 0], squares)
 

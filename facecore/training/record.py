@@ -68,12 +68,8 @@ def _measure(fold: Fold, recipe: Recipe) -> TrackRecord | None:
 def _from_calibration(fold: Fold, recipe: Recipe) -> tuple[Indices, Labels, Mask]:
     """Setting the threshold has already tried the known people's photos."""
     calibration = calibrate(fold, recipe)
-    known = [attempt for attempt in calibration.attempts if attempt.own is not None]
-    return (
-        np.array([a.position for a in known], np.intp),
-        np.array([a.candidate for a in known], str),
-        np.array([calibration.names(a.candidate, a.distance) for a in known], bool),
-    )
+    known = calibration.attempts.known
+    return known.positions, known.candidates, calibration.names(known.candidates, known.distances)
 
 
 def _with_test_photos(fold: Fold) -> Fold:
@@ -92,19 +88,19 @@ def answers_on_test_photos(fold: Fold, recipe: Recipe) -> tuple[Labels, Mask]:
         judge = fold.model(default_gate(fold, recipe))
         chosen = np.searchsorted(judge.nearest.classes_, candidates)
         distances = judge.class_distances(judge.space.test)[np.arange(len(chosen)), chosen]
-        named &= np.array(list(map(calibrate(fold, judge.recipe).names, candidates, distances)))
+        named &= calibrate(fold, judge.recipe).names(candidates, distances)
     return candidates, named
 
 
 def _strangers_named(fold: Fold, judge: Recipe) -> float | None:
-    if fold.class_count < FEWEST_PEOPLE:
-        return None
     calibration = calibrate(fold, judge)
-    strangers = [attempt for attempt in calibration.attempts if attempt.own is None]
+    strangers = calibration.attempts.strangers
+    people, other = fold.task.labels[strangers.positions], strangers.distances
+    if len(set(people)) < FEWEST_PEOPLE:
+        return None
     if has_known_scale(judge):
-        return float(np.mean([calibration.names(a.candidate, a.distance) for a in strangers]))
+        return float(calibration.names(strangers.candidates, other).mean())
     # A quantile always passes the share that it was set to. So set it without each person in turn.
-    people, other = fold.task.labels[[a.position for a in strangers]], calibration.other
     passing = (
         other[people == p] <= np.quantile(other[people != p], STRANGERS_NAMED, method="lower")
         for p in np.unique(people)
@@ -120,8 +116,8 @@ def _caveat(fold: Fold, recipe: Recipe, tried: Indices) -> str:
             return "On a photo from another camera, pixels do little better than chance."
         return "It holds only for photos as alike as the gallery's own: same camera, same light."
     if fold.task.label == PERSON and fold.task.outsiders[tried].any():
-        attempts, counted = calibrate(fold, PRESETS["best"]).attempts, set(tried.tolist())
-        own = [a.own for a in attempts if a.own is not None and a.position in counted]
-        if own and np.median(own) < ONE_SITTING:
+        known = calibrate(fold, PRESETS["best"]).attempts.known
+        own = known.own[np.isin(known.positions, tried)]
+        if len(own) and np.median(own) < ONE_SITTING:
             return "Measured on photos that are much alike. Expect less in other light."
     return ""

@@ -1,14 +1,13 @@
 """How near is near enough? Learn it from the training photos, by holding people out."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from facecore.arrays import Floats
+from facecore.arrays import Floats, Labels, Mask
 from facecore.matching.distances import distance_class
 from facecore.recipe import PRESETS, Recipe
-from facecore.training.attempts import Attempt, attempts_by_refitting
+from facecore.training.attempts import Attempts, attempts_by_refitting
 from facecore.training.fold import Fold
 from facecore.training.forgetting import attempts_by_forgetting
 
@@ -27,7 +26,7 @@ DOUBT = 0.45  # of the way from the limit to an unrelated face
 class Calibration:
     """The greatest distances at which people are named, and the attempts that set them."""
 
-    attempts: list[Attempt] = field(repr=False)
+    attempts: Attempts = field(repr=False)
     threshold: float | None  # None where the gallery is too small
     personal: dict[str, float] = field(default_factory=dict)  # limits in the threshold's place
     unrelated: float = 1.0  # how far a face is that has nothing to do with anyone
@@ -35,20 +34,21 @@ class Calibration:
     @property
     def same(self) -> Floats:
         """Distances from held-out photos to their own person."""
-        return np.array([a.own for a in self.attempts if a.own is not None])
+        return self.attempts.known.own
 
     @property
     def other(self) -> Floats:
         """Distances from held-out people's photos to the nearest person."""
-        return np.array([a.distance for a in self.attempts if a.own is None])
+        return self.attempts.strangers.distances
 
     def limit(self, person: str) -> float | None:
         """The greatest distance at which this person is named."""
         return self.personal.get(person, self.threshold)
 
-    def names(self, person: str, distance: float) -> bool:
-        limit = self.limit(person)
-        return limit is None or bool(distance <= limit)
+    def names(self, people: Labels, distances: Floats) -> Mask:
+        """Whether faces at these distances from these people get their names."""
+        limits = (self.limit(person) for person in people.tolist())
+        return np.asarray(distances <= [np.inf if limit is None else limit for limit in limits])
 
     def doubt(self, limit: float) -> float:
         """The greatest distance at which a face that is not named may still be the person."""
@@ -95,16 +95,18 @@ def _by_likeness(fold: Fold, recipe: Recipe) -> Calibration:
     """
     attempts, labels = attempts_by_forgetting(fold, recipe), fold.task.labels
     added = set(fold.labels[fold.task.outsiders[fold.train]].tolist())
-    own = _own_distances(fold, attempts)
+    known, strangers = attempts.known, attempts.strangers
     needed: dict[str, float] = {}
     for people in (set(fold.labels.tolist()) - added, added):
         measured = 0.0
         if len(people) >= RELIABLE_PEOPLE:
-            held_out = [a for a in attempts if a.own is None and labels[a.position] in people]
-            measured = _tail(1 - np.array([a.distance for a in held_out]))
-        for person in people:
-            personal = person in added or len(people) < RELIABLE_PEOPLE
-            needed[person] = max(measured, _from_own(own[person]) if personal else 0.0)
+            theirs = np.isin(labels[strangers.positions], list(people))
+            measured = _tail(1 - strangers.distances[theirs])
+        needed |= dict.fromkeys(people, measured)
+        if people is added or len(people) < RELIABLE_PEOPLE:
+            for person in people:
+                own = known.own[labels[known.positions] == person]
+                needed[person] = max(measured, _from_own(own))
     limits = {person: 1 - cosine for person, cosine in needed.items()}
     return Calibration(attempts, float(np.median(list(limits.values()))), limits)
 
@@ -120,18 +122,20 @@ def _tail(cosines: Floats) -> float:
     return float(np.clip(highest, expected, expected + 0.04))
 
 
-def _from_own(distances: list[float]) -> float:
+def _from_own(distances: Floats) -> float:
     """Photos that are much alike come from one sitting, and so may the next stranger.
 
     One photo, or a burst of nearly equal frames, gets the strictest limit.
     """
-    if not distances:
+    if not len(distances):
         return SAME_CAMERA
     return float(np.clip(SHARE_OF_OWN * (1 - np.median(distances)), ANY_CAMERA, SAME_CAMERA))
 
 
 def _by_quantile(fold: Fold, recipe: Recipe) -> Calibration:
-    attempts = attempts_by_refitting(fold, recipe) if fold.class_count >= FEWEST_PEOPLE else []
+    if fold.class_count < FEWEST_PEOPLE:
+        return Calibration(Attempts.joined(), None)
+    attempts = attempts_by_refitting(fold, recipe)
     measured = Calibration(attempts, None)
     if (threshold := measured.passing(STRANGERS_NAMED)) is None:
         return measured
@@ -145,19 +149,12 @@ def _stricter(fold: Fold, measured: Calibration, threshold: float) -> dict[str, 
     A stranger in front of the same camera shares their light and sharpness, so is nearer to
     them than any held-out person was. Their limit is halfway to their own usual distance.
     """
-    outsiders, everyone = fold.task.outsiders[fold.train], measured.same
-    if outsiders.mean() > 0.5 or not len(everyone):
+    outsiders, known = fold.task.outsiders[fold.train], measured.attempts.known
+    if outsiders.mean() > 0.5 or not len(known):
         return {}
-    own = _own_distances(fold, measured.attempts)
-    return {
-        person: min(threshold, (float(np.median(own[person] or everyone)) + threshold) / 2)
-        for person in set(fold.labels[outsiders].tolist())
-    }
-
-
-def _own_distances(fold: Fold, attempts: list[Attempt]) -> dict[str, list[float]]:
-    own = defaultdict(list)
-    for attempt in attempts:
-        if attempt.own is not None:
-            own[str(fold.task.labels[attempt.position])].append(attempt.own)
-    return own
+    limits = {}
+    for person in set(fold.labels[outsiders].tolist()):
+        own = known.own[fold.task.labels[known.positions] == person]
+        usual = float(np.median(own if len(own) else known.own))
+        limits[person] = min(threshold, (usual + threshold) / 2)
+    return limits
