@@ -1,7 +1,10 @@
 """From pixel PCA to Best, one idea a step."""
 
+from functools import partial
+
 import streamlit as st
 
+from facecore.errors import FacecoreError
 from facecore.experiments.splits import default_split
 from facecore.figures import ladder
 from facecore.paths import ASSETS
@@ -35,9 +38,12 @@ step = controls.buttons(
 left, right = st.columns(2, gap="medium")
 with right:
     markup.show(lesson.exhibit(ladder.idea, lesson.held_out, step), "tiles fours", key="idea")
-climbed = lesson.memo.get(
-    ("ladder", split), lambda: ladder.climb(lesson.task, split, report), "Climbing the ladder"
-)
+try:
+    climb = partial(ladder.climb, lesson.task, split, report)
+    climbed = lesson.memo.get(("ladder", split), climb, "Climbing the ladder")
+except FacecoreError as error:
+    left.info(markup.plain(f"The steps can be shown here, but not measured. {error}"))
+    st.stop()
 with left:
     bars = lesson.exhibit(climbed.still, step)
     markup.show(bars, key="ladder", on_select=follow_click, selection_mode="points")

@@ -9,7 +9,7 @@ from facecore.figures import component, hyperplane, pixel_maps, rankings
 from facecore.figures.orders import ranked
 from facecore.galleries.task import PERSON
 from facecore.paths import ASSETS
-from facecore.ui import board, controls, hands_on, markup
+from facecore.ui import board, controls, hands_on, inbox, markup
 from facecore.ui.probe import offer
 from facecore.ui.rule_menus import rule_menus
 from facecore.ui.settings import current
@@ -37,7 +37,7 @@ if rows.open:
             chosen = (
                 controls.number("Look at component", "component", 1, len(order), order[0] + 1) - 1
             )
-        with left:
+        with left, st.container(gap="xsmall", key="board"):
             pick = board.draw(settings, image, rules, chosen)
         with close_up:
             faces = lesson.exhibit(component.faces, fold, chosen, rules, features)
@@ -46,6 +46,8 @@ if rows.open:
         if pick:
             with left, st.container(gap="xsmall", key="extra-take-away"):
                 board.take_away(settings, pick)
+else:
+    inbox.close("board")
 if wins.open:
     with wins:
         left, right = st.columns(2, gap="medium")

@@ -39,7 +39,10 @@ def what_moved(fold: Fold, rules: Rules = USUAL, features: Choice = "pixels") ->
         notice = f"{first} and {second} put all {len(before):,} components in the same order."
     else:
         notice = f"For {fold.task.label}, {second} {_moves(before, after)}."
-    return Exhibit(f"{first} against {second}", notice, WEIGHT)
+    formula = f"▲ and ▼ count the places gained and lost in the second order. {WEIGHT}"
+    if fold.class_count == 2:
+        formula += " With two classes the two SVMs mirror each other, so one gives every weight."
+    return Exhibit(f"{first} against {second}", notice, formula)
 
 
 def _moves(before: Indices, after: Indices) -> str:

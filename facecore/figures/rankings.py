@@ -143,12 +143,15 @@ def accuracy_against_k(
     counts = list(results[judged[0]])
     sizes = dict.fromkeys([min(FEW, counts[-1]), counts[-1]])
     notice = " ".join(_standing(k, {t: results[t][k] for t in judged}) for k in sizes)
+    if "wdpca" in rules[2:]:
+        reached = results[rule_title("wdpca")][counts[-1]].accuracy
+        notice += f" Weighted DPCA, facecore's own extension, reaches {reached:.1%}."
     return Exhibit(
         "Accuracy against components kept",
         notice,
         f"Nearest neighbour on the first $k$ of each order, over {counted(one.n_test, 'test')} of "
         f"the split `{split}`. Each split ranks on its own training photos. Bands are 95% "
-        "intervals by person. Weighted DPCA, this project's extension, also scales each "
+        "intervals by person. Weighted DPCA also scales each "
         r"standardised score by $\sqrt{w_k}$.",
         figure,
     )

@@ -106,8 +106,8 @@ def draw(settings: Settings, image: Pixels, rules: tuple[str, str], chosen: int)
             for rule, title, look in zip(rules, titles, looks(titles), strict=True)
         ],
         # The script asks again for its pictures, or its scores, when one of these changes.
-        "space": str(hash((fold, features))),
-        "question": str(hash((fold, features, settings.distance, image.tobytes()))),
+        "space": str(hash((settings.gallery.digest, fold, features))),
+        "question": str(hash((settings.distance, image.tobytes()))),
         "canCheck": len(fold.test) > 0,
         "turn": st.session_state.get("board turn", 0),
         "view": {

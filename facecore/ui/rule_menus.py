@@ -3,15 +3,17 @@
 import streamlit as st
 
 from facecore.figures.orders import USUAL, rule_titles
-from facecore.ui import controls
+from facecore.ui import controls, links
 
 
 def rule_menus() -> tuple[str, str]:
     """Draw them in a horizontal container."""
 
     def menu(label: str, key: str, default: str) -> str:
-        titles = rule_titles()
-        return controls.select(label, titles, key, default, width=130, label_visibility="collapsed")
+        titles, width = rule_titles(), 175 if links.flag("projector") else 130
+        return controls.select(
+            label, titles, key, default, width=width, label_visibility="collapsed"
+        )
 
     first = menu("First rule", "rule", USUAL[0])
     st.markdown("against", width="content")

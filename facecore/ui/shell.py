@@ -6,7 +6,7 @@ import streamlit as st
 
 from facecore.errors import FacecoreError
 from facecore.paths import ASSETS
-from facecore.ui import browser_store, links, markup, places, progress, rooms, settings
+from facecore.ui import browser_store, inbox, links, markup, places, progress, rooms, settings
 
 # A Material icon here would be fetched from Google.
 st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=300)
@@ -21,6 +21,8 @@ if links.flag("projector"):
     panel = bar.popover("Settings", type="tertiary") if place.controls else panel
 browser_store.sync(home=place == places.PLACES[0])
 rooms.sync(on_its_page=place.file == "room")
+if place.file != "rankings":
+    inbox.close("board")  # it holds a gallery and a photo
 try:
     try:
         with panel:

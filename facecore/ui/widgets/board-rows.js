@@ -1,6 +1,7 @@
 // The board's two rows of eigenfaces and the lines between them. Places count from 0 here.
 
-const GAP = 70, STILL = matchMedia("(prefers-reduced-motion: reduce)");
+const GAP = 70, NARROWEST = 58, WIDEST = 84; // pixels between the rows, and of a picture
+const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 
 function svg(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -11,11 +12,10 @@ function svg(tag, attributes, ...children) {
 
 // The places in view are evenly spaced. All the others are squeezed into a ruler at either end.
 function layout(width, count, wanted) {
-  const unit = parseFloat(getComputedStyle(document.documentElement).fontSize);
-  const head = wanted ? 24 : 0, tail = count * 3.7 * unit + head <= width ? 0 : Math.min(96, 0.15 * width);
-  const size = Math.max(1, Math.min(count, 16, Math.floor((width - head - tail) / (3.7 * unit))));
+  const head = wanted ? 24 : 0, tail = count * NARROWEST + head <= width ? 0 : Math.min(96, 0.16 * width);
+  const size = Math.max(1, Math.min(count, 14, Math.floor((width - head - tail) / NARROWEST)));
   const first = Math.min(wanted, count - size), end = first + size;
-  const pitch = Math.min((width - head - tail) / size, 7 * unit), edge = head + size * pitch;
+  const pitch = Math.min((width - head - tail) / size, WIDEST), edge = head + size * pitch;
   const across = (place) => {
     if (place < first) return (head * (place + 0.5)) / first;
     if (place < end) return head + (place - first + 0.5) * pitch;
@@ -74,6 +74,7 @@ function boardRows({ choose, toggle, faces }) {
       const made = shown[r].map((number) => tile(row, r, number, places, view, uris.get(number)));
       const rest = el("span", { className: "rest", style: `left: ${view.edge + 4}px` }, `… ${count.toLocaleString("en")}`);
       strips[r].replaceChildren(...made.map(({ node }) => node), ...(view.end < count ? [rest] : []));
+      if (view.first && r) strips[r].append(el("span", { className: "from" }, `from place ${view.first + 1}`));
       strips[r].ariaLabel = `Components by ${row.title}`;
       strips[r].style.cssText = `--colour: ${row.colour}; --pitch: ${view.pitch}px`;
       return made;

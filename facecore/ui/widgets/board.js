@@ -38,16 +38,16 @@ function buildBoard() {
   const page = (label, text, way) => el("button", { className: "pager", ariaLabel: label,
     onclick: () => change({ place: Math.max(1, Math.min(view.place + way * size, data.rows[0].order.length - size + 1)) }) }, text);
   const [earlier, later] = [page("Earlier places", "‹", -1), page("Later places", "›", 1)];
-  const places = el("span", { className: "places" });
+  const paging = el("div", { className: "paging" }, earlier, later);
   const typed = el("input", { type: "text", placeholder: "Tick some, or type 5, 8, 11-14", onchange: () => keep(typed.value) });
   const clear = el("button", { onclick: () => keep("none") }, "Clear");
   const check = el("button", { className: "check", onclick: () => { checks += 1; change({ check: true }); } }, "Check on unseen photos");
   const [training, unseen] = ["training", "unseen"].map((name) => el("div", { className: `score ${name}`, role: "status" }));
   const seen = el("div", { className: "seen" }), remark = el("p", { className: "remark", role: "status" });
   root.append(
-    el("div", { className: "rows" }, heads[0].node, rows.strips[0], rows.lines, rows.strips[1], heads[1].node),
-    el("div", { className: "pick" }, el("label", {}, el("b", {}, "Kept"), typed), clear, el("div", { className: "paging" }, earlier, places, later)),
+    el("div", { className: "rows" }, heads[0].node, rows.strips[0], rows.lines, rows.strips[1], heads[1].node, paging),
     el("div", { className: "outcome" }, el("div", { className: "scores" }, training, el("div", {}, check, unseen)), seen),
+    el("div", { className: "pick" }, el("label", {}, el("b", {}, "Kept"), typed), clear),
     remark);
 
   function keep(text, done = true) {
@@ -66,7 +66,7 @@ function buildBoard() {
     arrange();
     if (busy) return;
     busy = true;
-    const question = () => JSON.stringify([data.question, view.keep, view.check]);
+    const question = () => JSON.stringify([data.space, data.question, view.keep, view.check]);
     while (scored !== question()) {
       const asked = (scored = question());
       try {
@@ -100,8 +100,8 @@ function buildBoard() {
       .catch((error) => void (remark.textContent = error.message));
     if (!shown) return;
     size = shown.size;
-    places.textContent = `Places ${shown.first + 1}–${shown.end}`;
     [earlier.disabled, later.disabled] = [!shown.first, shown.end === data.rows[0].order.length];
+    paging.hidden = earlier.disabled && later.disabled;
     rows.mark(kept, view.component);
   }
 
