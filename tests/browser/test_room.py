@@ -14,6 +14,7 @@ from tests.browser.driver import PHONE
 from tests.helpers import encode, scene
 
 KEY = "localStorage.getItem('facecore room key 1')"
+SHARE = re.compile(r"Share \d photos")
 
 
 def photos(frames):
@@ -123,7 +124,7 @@ def test_a_lecturer_three_students_and_an_outsider(arrive, frames):
     twin.sees("No room is open at this link")
 
 
-def test_a_burst_a_lost_connection_and_forgetting(arrive, frames):
+def test_a_burst_a_refusal_a_lost_connection_and_forgetting(arrive, frames):
     lecturer, sockets = arrive(), []
     lecturer.page.route_web_socket(
         "**/_stcore/stream", lambda socket: sockets.append((socket, socket.connect_to_server()))
@@ -131,9 +132,14 @@ def test_a_burst_a_lost_connection_and_forgetting(arrive, frames):
     link = open_room(lecturer)
     student = arrive(size=PHONE, camera=[scene(frame, 2) for frame in frames[:5] for _ in range(4)])
     student.open(link).type("Name", "Ada").click("Take photos")
+    student.page.route("**/inbox/*kept=*", lambda route: route.abort())  # so it misses the lock
+    lecturer.click("Lock")
+    student.click(SHARE).sees("nothing was shared")
+    lecturer.click("Unlock")
     for end in sockets[0]:
         end.close()
-    student.click(re.compile(r"Share \d photos"))
+    student.click(SHARE)
+    student.page.unroute("**/inbox/*kept=*")
     wall(lecturer, "Ada")
     assert len(sockets) > 1
     assert offers(lecturer, "Lock")
