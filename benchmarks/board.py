@@ -11,33 +11,14 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.clicks import summary
+from benchmarks.clicks import summary, timed
 from benchmarks.common import enlarged, row
 from facecore import save_gallery
 from tests.browser.driver import QUIET, Visitor, serve
 
-# From the input event until the element's content has changed and a frame is drawn.
-WATCH = """element => {
-    const before = element.innerHTML;
-    let start;
-    for (const kind of ["pointerup", "keydown"])
-        addEventListener(kind, event => (start = event.timeStamp), { capture: true, once: true });
-    window.painted = new Promise(done => {
-        const look = () => element.innerHTML !== before
-            ? setTimeout(() => done(performance.now() - start)) : requestAnimationFrame(look);
-        look();
-    });
-}"""
 
-
-def timed(visitor, selector, acts):
-    times = []
-    for act in acts:
-        visitor.page.locator(selector).evaluate(WATCH)
-        act()
-        times.append(visitor.page.evaluate("window.painted") / 1000)
-        visitor.settle()
-    return summary(times)
+def times(visitor, selector, acts):
+    return summary([timed(visitor, act, selector) for act in acts])
 
 
 def measure(visitor):
@@ -48,10 +29,10 @@ def measure(visitor):
     slider = page.get_by_role("slider", name="Keep the first by SVM weight")
     row(
         count,
-        timed(visitor, ".outcome", [tile.get_by_role("checkbox").click for tile in tiles]),
-        timed(visitor, ".outcome", [partial(slider.press, "ArrowRight")] * 7),
-        timed(visitor, ".outcome", [partial(slider.press, key) for key in ("End", "ArrowLeft")]),
-        timed(
+        times(visitor, ".outcome", [tile.get_by_role("checkbox").click for tile in tiles]),
+        times(visitor, ".outcome", [partial(slider.press, "ArrowRight")] * 7),
+        times(visitor, ".outcome", [partial(slider.press, key) for key in ("End", "ArrowLeft")]),
+        times(
             visitor, ".st-key-close-up", [tile.get_by_role("button").click for tile in tiles[3:6]]
         ),
     )

@@ -20,7 +20,10 @@ from tests.helpers import encode, scene
 
 # From the last input event until the element's content has changed and a frame is drawn.
 WATCH = """selector => {
-    const read = () => document.querySelector(selector)?.innerHTML, before = read();
+    const pieces = document.querySelectorAll("[data-testid=stBidiComponentIsolated]");
+    const roots = [document, ...[...pieces].map(piece => piece.shadowRoot)];
+    const read = () => roots.map(root => root?.querySelector(selector)).find(Boolean)?.innerHTML;
+    const before = read();
     let start;
     for (const kind of ["pointerup", "keydown", "change"])
         addEventListener(kind, event => (start = event.timeStamp), { capture: true, once: true });

@@ -11,6 +11,7 @@ from facecore.figures.colours import looks
 from facecore.figures.exhibit import Exhibit, Tile, data_uri
 from facecore.figures.orders import USUAL, WEIGHT, Rules, ranked, rule_title
 from facecore.figures.pixel_maps import pixel_map
+from facecore.galleries.task import PERSON
 from facecore.recipe import Recipe
 from facecore.training.fold import Fold
 from facecore.training.model import Model
@@ -38,7 +39,8 @@ def what_moved(fold: Fold, rules: Rules = USUAL, features: Choice = "pixels") ->
     elif np.array_equal(before, after):
         notice = f"{first} and {second} put all {len(before):,} components in the same order."
     else:
-        notice = f"For {fold.task.label}, {second} {_moves(before, after)}."
+        aim = "naming people" if fold.task.label == PERSON else fold.task.label
+        notice = f"For {aim}, {second} {_moves(before, after)}."
     formula = f"▲ and ▼ count the places gained and lost in the second order. {WEIGHT}"
     if fold.class_count == 2:
         formula += " With two classes the two SVMs mirror each other, so one gives every weight."

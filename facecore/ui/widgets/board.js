@@ -30,17 +30,16 @@ function buildBoard() {
     },
   });
   const heads = [0, 1].map((r) => {
-    const take = (done) => () => keep(firstOf(data.rows[r], data.rows[r].stops[first.input.value]), done);
+    const take = (done) => () => keepFirst(data.rows[r], data.rows[r].stops[first.input.value], done);
     const first = slider("Keep the first", 0, 1, 1, 0, take(false), take(true)), title = el("b");
     return { first, title, node: el("div", { className: "head" }, title, first.row) };
   });
-  const firstOf = (row, count) => (count ? `${row.rule}:${count}` : "none");
   const page = (label, text, way) => el("button", { className: "pager", ariaLabel: label,
     onclick: () => change({ place: Math.max(1, Math.min(view.place + way * size, data.rows[0].order.length - size + 1)) }) }, text);
   const [earlier, later] = [page("Earlier places", "‹", -1), page("Later places", "›", 1)];
   const paging = el("div", { className: "paging" }, earlier, later);
   const typed = el("input", { type: "text", placeholder: "Tick some, or type 5, 8, 11-14", onchange: () => keep(typed.value) });
-  const clear = el("button", { onclick: () => keep("none") }, "Clear");
+  const clear = el("button", { onclick: () => keepFirst(data.rows[0], 0) }, "Clear");
   const check = el("button", { className: "check", onclick: () => { checks += 1; change({ check: true }); } }, "Check on unseen photos");
   const [training, unseen] = ["training", "unseen"].map((name) => el("div", { className: `score ${name}`, role: "status" }));
   const seen = el("div", { className: "seen" }), remark = el("p", { className: "remark", role: "status" });
@@ -52,6 +51,11 @@ function buildBoard() {
 
   function keep(text, done = true) {
     change({ keep: text, check: false }, done);
+  }
+
+  function keepFirst({ rule, order }, count, done) {
+    kept = new Set(order.slice(0, count)); // at once, as a tick may follow before the answer
+    keep(count ? `${rule}:${count}` : "none", done);
   }
 
   // `done` is false in the middle of a drag, which makes no entry in the history.

@@ -130,9 +130,9 @@ export default (component) => mount(component, async (root) => {
   if (!brief) {
     const swatch = (name) => el("span", { className: "swatch", style: `--colour: ${colours.get(name)}` }, name);
     const hint = "Press a face to single out its class." + (neighbours.length ? " Lines join the probe to its nearest faces, which need not look nearest on these few axes." : "");
-    root.append(
-      el("div", { className: "controls" }, ...(few ? classes.map(swatch) : []), menu, zoom.row, ...(solid ? [turn.row, tip.row] : [])),
-      el("p", {}, hint));
+    const sliders = solid ? [zoom, turn, tip] : [zoom];
+    root.prepend(el("div", { className: "controls" }, ...(few ? classes.map(swatch) : []), menu, ...sliders.map(({ row }) => row)));
+    root.append(el("p", {}, hint));
   }
   new ResizeObserver(drawAll).observe(root);
 });
