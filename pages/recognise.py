@@ -139,7 +139,7 @@ with st.container(gap="xsmall", key="recognise"):
             say(Answer("I know nobody yet"), lack if len(gallery) else "Teach it your face.")
         elif learnt:
             photos = counted(len(learnt.crops), "photo")
-            step = f"It kept these {photos}. Now try the camera, or another photo."
+            step = f"It kept {photos}. Now try the camera, or another photo."
             say(Answer(f"I have learnt {learnt.name}", "named"), step)
             markup.block(editing.kept_photos(learnt))
             browser_store.offer_to_forget("forget here")
