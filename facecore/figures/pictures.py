@@ -54,6 +54,8 @@ def basis(fold: Fold, recipe: Recipe, most: int | None = None) -> Floats | None:
         return None
     if "selection" in recipe.options:
         return eigenfaces(fold, recipe).components_.take(fold.selector(recipe).selected_[:most], 0)
+    if (recipe.features, recipe.subspace) == ("dct", "none"):  # each feature is one cosine
+        return np.eye(fold.space(recipe).size)[:most]
     subspace = fold.space(recipe).steps["subspace"]
     # ICA's images are not its filters, and a fusion is drawn by its first description.
     names = (name for name in ("basis_", "first_", "components_") if hasattr(subspace, name))

@@ -77,7 +77,7 @@ def test_names_are_shown_as_typed(arrive, frames):
     visitor.sees("10 photos as ![z](y).")
     visitor.click("Undo").go("Recognise")
     expect(visitor.page.locator(".headline")).to_contain_text("is _ann_")
-    visitor.sees("**who**")
+    expect(visitor.page.get_by_role("combobox", name="Task")).to_have_value("**who**")
     expect(visitor.go("Face space").page.locator(".swatch")).to_have_text(list(NAMES))
     visitor.go("Rankings").sees("For **who**, SVM weight")
     expect(visitor.page.locator(".ytick")).to_have_count(len(NAMES))
