@@ -68,7 +68,7 @@ def test_names_are_shown_as_typed(arrive, frames):
     files = {f"{at}.png": encode(frames[at]) for at in range(40)}
     rows = "".join(f"{at}.png,{NAMES[at // 10]}\n" for at in range(40))
     visitor = arrive().open("gallery?do=Import+or+open")
-    visitor.upload({"set.zip": zipped(files | {"labels.csv": f"file,**who**\n{rows}"})})
+    visitor.upload({"set.zip": zipped(files | {"labels.csv": f"file,**team**\n{rows}"})})
     visitor.click(IMPORT)
     visitor.click("Browse", "tab")
     for name in NAMES:
@@ -76,13 +76,13 @@ def test_names_are_shown_as_typed(arrive, frames):
     visitor.choose("Open a", "![x](y) · 10").type("New name", "![z](y)").click(RENAME)
     visitor.sees("10 photos as ![z](y).")
     visitor.click("Undo").go("Recognise")
-    expect(visitor.page.locator(".headline")).to_contain_text("is _ann_")
-    expect(visitor.page.get_by_role("combobox", name="Task")).to_have_value("**who**")
+    expect(visitor.page.locator(".headline")).to_contain_text("“_ann_”")
+    expect(visitor.page.get_by_role("combobox", name="Task")).to_have_value("**team**")
     expect(visitor.go("Face space").page.locator(".swatch")).to_have_text(list(NAMES))
-    visitor.go("Rankings").sees("For **who**, SVM weight")
+    visitor.go("Rankings").sees("For **team**, SVM weight")
     expect(visitor.page.locator(".ytick")).to_have_count(len(NAMES))
     assert set(visitor.page.locator(".ytick").all_text_contents()) == set(NAMES)
-    assert "who" not in visitor.page.url
+    assert "team" not in visitor.page.url
 
 
 def test_a_download_fails_helpfully_then_works(arrive, offered, data):
