@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from facecore.catalogue import DISTANCES, FEATURES, RULES
 from facecore.errors import FacecoreError
+from facecore.imports import loading_libraries
 from facecore.recipe import PRESETS
 
 SOURCES = "orl, a downloaded set, a folder, an archive, arrays or a saved gallery"
@@ -129,6 +130,10 @@ def _run(argv: list[str]) -> int:
 
         return launch(flags, for_class=app.for_class, port=app.port, gallery=app.gallery)
     arguments = parser.parse_args(argv)
-    from facecore.commands import COMMANDS
+    with loading_libraries():
+        from facecore.commands import COMMANDS
+
+        if hasattr(arguments, "method"):  # only these commands need scikit-learn
+            import facecore.training.verdict  # noqa: F401
 
     return COMMANDS[arguments.command](arguments)

@@ -1,18 +1,21 @@
 """A task made ready for showing: samples set aside, and models fitted on demand."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from typing import TypeVar
 
 import numpy as np
 
+from facecore.errors import DeclinedError
 from facecore.experiments.splits import MOST_FITTED_TWICE, place_in_class, teaching_split
-from facecore.experiments.uncertainty import interval_by_person
 from facecore.galleries.task import Task
 from facecore.memo import Memo
-from facecore.recipe import Recipe
 from facecore.training.fold import Fold
+from facecore.training.record import track_record
+from facecore.training.verdict import recognise
 
 T = TypeVar("T")
+VERDICTS = ("pca", "pca90", "dpca", "best")
 
 
 class Lesson:
@@ -34,12 +37,9 @@ class Lesson:
         """Call `compute` once for all visitors. Never pass it anything from a visitor's photo."""
         return self.memo.get((compute, arguments), lambda: compute(*arguments))
 
-    def accuracy(self, recipe: Recipe) -> tuple[float, float, float] | None:
-        """Return the held-out accuracy and its 95% interval, if any photo is held out."""
-
-        def measure() -> tuple[float, float, float]:
-            correct = self.held_out.correct(recipe)
-            people = self.task.groups[self.held_out.test]
-            return float(correct.mean()), *interval_by_person(correct, people)
-
-        return self.memo.get(("accuracy", recipe), measure) if len(self.held_out.test) else None
+    def prepare(self, fold: Fold) -> None:
+        """Fit ahead what a first look needs: the answer and the three cards."""
+        for method in VERDICTS:
+            with suppress(DeclinedError):
+                recognise(fold, method, self.task.images[0])
+                track_record(fold, method)

@@ -33,7 +33,8 @@ def blocks_in(value: Any) -> dict[int, int]:
             if len(item) > 1000:
                 blocks[id(item)] = len(item)
         elif isinstance(item, tuple | list):
-            waiting += item
+            is_plain = len(item) > 200 and not blocks_in(item[0])  # a long list is of one kind
+            waiting += () if is_plain else item
         elif isinstance(item, dict):
             waiting += item.values()
         elif type(item).__module__.startswith(("facecore", "sklearn")):

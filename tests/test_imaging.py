@@ -201,3 +201,7 @@ def test_equalising_flattens_the_histogram_and_the_retina_ignores_shade(people):
         < 0.9
         < np.corrcoef(light.retina(pair).reshape(2, -1))[0, 1]
     )
+
+
+def test_the_bundled_crops_are_what_any_photo_would_give(orl):
+    assert np.array_equal(orl.images, list(map(orl.framing.cut, *orl_frames())))

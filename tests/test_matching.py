@@ -84,4 +84,4 @@ def test_svm_probabilities_agree_with_its_answers(kernel):
         StandardScaler(), SVC(kernel=kernel, coef0=float(kernel == "poly"), tol=1e-5)
     )
     expected = theirs.fit(rows[::2], labels[::2]).decision_function(rows[1::2])
-    assert svm.class_scores(rows[1::2]) == pytest.approx(expected)
+    assert svm.class_scores(rows[1::2]) == pytest.approx(expected, abs=1e-3)

@@ -50,29 +50,30 @@ def flat(task, positions):
     return task.images[positions].reshape(len(positions), -1)
 
 
-def plain_scores(task, recipe, train, test):
-    """Fitted where no test photo exists, with nothing shared."""
+def plain(task, recipe, train, test):
+    """Return the test photos' rows and class scores, fitted with no test photo and no sharing."""
     pipeline = build_pipeline(recipe, task.shape)
     if "probabilities" in pipeline[-1].get_params():
         pipeline[-1].set_params(probabilities=False)  # slow, and no part of an answer
     pipeline.fit(flat(task, train), task.labels[train])
     rows, classifier = pipeline[:-1].transform(flat(task, test)), pipeline[-1]
-    if hasattr(classifier, "distances"):
-        return classifier.class_scores(rows, classifier.distances(rows))
-    return classifier.class_scores(rows)
+    distances = [classifier.distances(rows)] if hasattr(classifier, "distances") else []
+    return rows, classifier.class_scores(rows, *distances)
 
 
 @pytest.mark.parametrize("subspace", CHOICES["subspace"])
 def test_a_fold_equals_the_plain_pipeline_on_one_split_and_on_many(small, subspace):
     recipes, (train, test) = combinations(subspace), make_splits(small, "kfold:2")[0]
     one, many = compare(small, recipes, (train, test)), compare(small, recipes, "kfold:2")
+    folds = [Fold(small, train, test, scores_only=sooner) for sooner in (False, True)]
     for recipe, on_one, on_many in zip(recipes, one, many, strict=True):
-        expected = plain_scores(small, recipe, train, test)
-        # An SVM's intercept can have a range of equally good values, among which rounding picks.
-        slack = 3e-2 if recipe.classifier.startswith("svm") else 1e-4
-        for scores in (on_one.scores, on_many.scores[: len(test)]):
-            assert scores == pytest.approx(expected, rel=slack, abs=slack), recipe
+        rows, expected = plain(small, recipe, train, test)
+        for fold, scores in zip(folds, (on_one.scores, on_many.scores[: len(test)]), strict=True):
+            assert np.allclose(fold.space(recipe).test, rows, 0, 1e-4 * np.abs(rows).max()), recipe
             assert scores.argmax(axis=1).tolist() == expected.argmax(axis=1).tolist(), recipe
+            # An SVM's intercept can have a range of equal values, among which rounding picks.
+            if not recipe.classifier.startswith("svm"):
+                assert np.allclose(scores, expected, 1e-4, 1e-4), recipe
 
 
 def test_the_combinations_use_every_value_of_every_option():

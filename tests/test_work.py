@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from facecore import DeclinedError, Fold, Recipe, memory, work
+from facecore import PRESETS, DeclinedError, Fold, Recipe, memory, recognise, work
 from facecore.apart import apart
 from facecore.lesson import Lesson
 from facecore.memo import Memo
@@ -101,3 +101,10 @@ def test_a_large_gallery_is_fitted_once_and_keeps_its_small_classes_whole(orl, m
     assert lesson.whole is lesson.held_out
     assert len(lesson.samples) == len(task) - len(lesson.whole.train) == 20
     assert "new" not in task.people[lesson.samples]
+
+
+def test_best_judges_for_every_method_where_fitting_again_would_be_long(people, monkeypatch):
+    probe = people.images[0][:, ::-1]
+    assert recognise(Fold(people), "pca", probe).judge == PRESETS["pca"]
+    monkeypatch.setattr("facecore.training.threshold.MOST_PHOTOS_REFITTED", 399)
+    assert recognise(Fold(people), "pca", probe).judge == PRESETS["best"]

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -43,7 +43,9 @@ class KernelSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         svm = SVC(
             kernel=self.kernel, C=self.C, coef0=offset, tol=1e-5, decision_function_shape="ovo"
         )
-        self.pipeline_ = make_pipeline(StandardScaler(), svm).fit(X, y)
+        # Where several solutions are equally good, the last digits must not be what chooses.
+        rounding = FunctionTransformer(np.round, kw_args={"decimals": 8})
+        self.pipeline_ = make_pipeline(StandardScaler(), rounding, svm).fit(X, y)
         self.classes_ = svm.classes_
         self.calibrated_ = None
         folds = min(5, np.unique(y, return_counts=True)[1].min())

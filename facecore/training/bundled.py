@@ -7,8 +7,8 @@ import numpy as np
 
 from facecore.arrays import Floats, Indices, Pixels, Shape
 from facecore.catalogue import Choice
-from facecore.galleries.orl import orl_frames
-from facecore.imaging.crop import crop, resize
+from facecore.galleries.orl import orl_crops
+from facecore.imaging.crop import FACE_SHAPE, resize
 from facecore.imaging.describe import Describe
 from facecore.memo import Memo
 
@@ -45,4 +45,4 @@ class BundledFaces:
 
 @lru_cache(2)
 def _crops(shape: Shape) -> Pixels:
-    return np.array([resize(image, shape) for image in map(crop, *orl_frames())])
+    return np.array([resize(image, shape) for image in orl_crops(FACE_SHAPE)])

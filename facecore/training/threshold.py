@@ -12,6 +12,7 @@ from facecore.training.fold import Fold
 from facecore.training.forgetting import attempts_by_forgetting
 
 FEWEST_PEOPLE, RELIABLE_PEOPLE = 4, 10
+MOST_PHOTOS_REFITTED = 2000  # beyond this, calibrating by fitting again would double a long wait
 # The promise is 5%. The whole gallery offers a stranger more faces to resemble than a fold
 # does, and one person's photos are not independent, so the folds aim lower.
 STRANGERS_NAMED = 0.01
@@ -69,10 +70,12 @@ def gate(recipe: Recipe) -> Recipe:
 
 
 def default_gate(fold: Fold, recipe: Recipe) -> Recipe:
-    """The recipe's own gate if the gallery can calibrate it, or else that of `best`."""
+    """The recipe's own gate if the gallery can calibrate it soon, or else that of `best`."""
     own = gate(recipe)
-    enough = fold.class_count >= RELIABLE_PEOPLE and calibrate(fold, own).threshold is not None
-    return own if enough or has_known_scale(own) else PRESETS["best"]
+    suits = fold.class_count >= RELIABLE_PEOPLE and len(fold.train) <= MOST_PHOTOS_REFITTED
+    if has_known_scale(own) or (suits and calibrate(fold, own).threshold is not None):
+        return own
+    return PRESETS["best"]
 
 
 def calibrate(fold: Fold, recipe: Recipe) -> Calibration:

@@ -92,7 +92,9 @@ def recognise(
 
 def _who_decides(recipe: Recipe, judge: Recipe) -> tuple[str, ...]:
     if judge.space != recipe.space:
-        return ("With so few people, Best decides between known and unknown for every method.",)
+        return (
+            "At this size of gallery, Best decides between known and unknown for every method.",
+        )
     if judge.distance != recipe.distance:
         return ("Cosine distance decides between known and unknown here.",)
     return ()

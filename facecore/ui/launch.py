@@ -4,6 +4,7 @@ import signal
 from collections.abc import Sequence
 from pathlib import Path
 
+from facecore.imports import loading_libraries
 from facecore.paths import APP_ROOT
 
 BUNDLED_SETTINGS = APP_ROOT / ".streamlit" / "config.toml"
@@ -13,7 +14,8 @@ def launch(flags: Sequence[str], *, for_class: bool, port: int | None, gallery: 
     """Serve until stopped. `flags` go to Streamlit, and win over everything else."""
     # No KeyboardInterrupt, so no traceback. Once it is up, the server still closes in good order.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    from streamlit.web.cli import main as streamlit
+    with loading_libraries():
+        from streamlit.web.cli import main as streamlit
 
     if gallery is not None:
         from facecore.ui import prepared

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import TypeVar
 
 import streamlit as st
@@ -24,7 +23,6 @@ from facecore.ui.uploads import Upload
 T = TypeVar("T")
 OPENING_SAMPLE = 5  # on ORL, a plain success: the failures are a click away
 NO_FACE = "No face was found in this photo. Try another, or crop it by hand."
-_frames = lru_cache(1)(orl_frames)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +113,7 @@ def choose_sample(settings: Settings) -> Probe | None:
         photo = image
         if settings.source == galleries.BUNDLED:
             at = [p.name for p in settings.gallery.photos].index(task.names[position])
-            frames, faces = _frames()
+            frames, faces = orl_frames()
             frame, face = frames[at], faces[at]
             frame = simulate_lighting(frame, truth) if task.note == SIMULATED else frame
             photo = outlined(frame, face, frame.shape)

@@ -8,19 +8,15 @@ in the Class room page's address.
 import hashlib
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 
 import streamlit as st
 
-from facecore.errors import DeclinedError, FacecoreError
+from facecore.errors import FacecoreError
 from facecore.galleries.gallery import Gallery
 from facecore.lesson import Lesson
-from facecore.recipe import PRESETS
 from facecore.rooms.building import Building
 from facecore.rooms.room import EMPTY, Room
-from facecore.training.record import track_record
-from facecore.training.verdict import recognise
 from facecore.ui import downloads, inbox, links, markup
 from facecore.ui.hands_on import component
 
@@ -30,12 +26,8 @@ PROJECTED, HAND_HELD = 400, 4000  # milliseconds between a page's checks for a c
 
 
 def _prepare(lesson: Lesson) -> None:
-    """Fit what the Recognise page shows at its default settings."""
-    for fold in (lesson.whole, lesson.held_out):
-        for method in ("best", "pca", "pca90", "dpca"):
-            with suppress(DeclinedError):
-                recognise(fold, PRESETS[method], lesson.task.images[0])
-                track_record(fold, PRESETS[method])
+    lesson.prepare(lesson.whole)
+    lesson.prepare(lesson.held_out)
 
 
 building = Building(_prepare)

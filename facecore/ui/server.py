@@ -1,18 +1,22 @@
 """What happens once, when the server starts."""
 
-import gc
 import threading
+import time
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
+from facecore.errors import FacecoreError
+from facecore.imports import loading_libraries
 from facecore.ui import network
 
 SHELL = Path(__file__).with_name("shell.py")
+FIRST_PAINT = 1.0  # seconds for which the first visitor has the interpreter to themselves
+MOST_WARMED = 1000  # photos; a larger gallery is fitted for a visitor, who can watch and stop it
 
 
 @asynccontextmanager
@@ -28,19 +32,22 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 
 def _warm_up() -> None:
-    """Fit the bundled gallery while the browser is still starting."""
-    from threadpoolctl import threadpool_limits
+    """Fit the opening gallery while the browser is still starting, what shows first, first."""
+    with loading_libraries():
+        from threadpoolctl import threadpool_limits
 
-    from facecore.recipe import PRESETS
-    from facecore.training.verdict import recognise
-    from facecore.ui.cache import public_gallery, shared_lesson
-    from facecore.ui.settings import VERDICTS
+        from facecore.ui import prepared
+        from facecore.ui.cache import public_gallery, shared_lesson
 
     # Where many visitors multiply matrices at once, BLAS's own threads only make them queue.
     threadpool_limits(1, "blas")
-    lesson = shared_lesson(public_gallery("orl"), "person")
-    for fold in (lesson.held_out, lesson.whole):
-        for method in VERDICTS:
-            recognise(fold, PRESETS[method], lesson.task.images[0])
-    # The libraries' objects live for ever; without this, each full collection walks them all.
-    gc.freeze()
+    gallery = prepared.gallery or public_gallery("orl")
+    if len(gallery) > MOST_WARMED:
+        return
+    with suppress(FacecoreError):  # the page will give the reason
+        first, *others = (shared_lesson(gallery, label) for label in gallery.label_names)
+        first.prepare(first.held_out)
+        time.sleep(FIRST_PAINT)
+        first.prepare(first.whole)
+        for lesson in others:
+            lesson.prepare(lesson.held_out)

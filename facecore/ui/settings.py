@@ -9,7 +9,7 @@ import streamlit as st
 from facecore import catalogue
 from facecore.galleries.gallery import SIMULATED, Gallery
 from facecore.galleries.task import PERSON
-from facecore.lesson import Lesson
+from facecore.lesson import VERDICTS, Lesson
 from facecore.recipe import PRESETS, TITLES, Recipe
 from facecore.ui import browser_store, controls, galleries, links, picks, rooms
 from facecore.ui.cache import own_lesson, shared_lesson
@@ -22,7 +22,6 @@ FRONT = {"pca": "PCA", "pca90": "90% PCA", "dpca": "DPCA"}
 DEFAULT_METHOD = "dpca"
 PICKED = "picked"  # the method of the components chosen on the board
 LOOKS = {"pixels": "pixels", "hog": "edges"}
-VERDICTS = ("pca", "pca90", "dpca", "best")
 OTHERS = {name: TITLES[name] for name in PRESETS if name not in FRONT} | {
     "custom": "Your own recipe"
 }
