@@ -178,3 +178,8 @@ def test_pixel_figures_for_an_expression_do_not_carry_over(orl):
 def test_reusing_orls_patterns_changes_no_row(orl):
     task = with_counts(orl, 2, 2).add([255 - orl.images[0]], {"person": "new"}).task()
     assert np.array_equal(Fold(task).described(PRESETS["best"]).train, patterns(task.images))
+
+
+def test_smiles_learnt_on_orl_carry_over_to_london(orl, london):
+    model, target = Fold(orl.task("expression")).model("best"), london.task("expression")
+    assert np.mean(model.classifier.predict(model.project(target.images)) == target.labels) >= 0.8

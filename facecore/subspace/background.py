@@ -24,6 +24,7 @@ FLOATS = [np.float32, np.float64]
 CHANNEL_RIDGE, PLACE_RIDGE = 0.3, 1.0  # times the mean eigenvalue
 SAME_PHOTO = 0.8  # a cosine; photos of different people stay far below it
 ENOUGH_PEOPLE = 10
+MOST_WEIGHT = 200  # photos of one class in the overall mean, so that none can swamp the rest
 
 
 class BackgroundWhitening(Subspace):
@@ -57,8 +58,7 @@ class BackgroundWhitening(Subspace):
         self._fit_grid(rows)
         rows = self._unit_rows(rows)
         means = class_means(rows, classes)
-        # More photos give a class more say, but by the root, so that none can swamp the rest.
-        weights = np.sqrt(np.bincount(classes), dtype=rows.dtype)
+        weights = np.minimum(np.bincount(classes), MOST_WEIGHT).astype(rows.dtype)
         self.shares_ = weights / weights.sum()
         self.mean_ = self.shares_ @ means
         rows -= means[classes]
