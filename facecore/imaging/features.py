@@ -54,14 +54,13 @@ def gabor(images: Pixels) -> Floats:
     count = len(images)
     roots = np.sqrt(standard_size(images), dtype=np.float32)
     roots -= roots.mean(axis=(1, 2), keepdims=True)
-    lines = roots.swapaxes(0, 1).reshape(-1, SIDE)  # line 0 of every image, then line 1...
     bands = []
     for wavelength in (4, 7, 11):
         down, across = _gabor_filters(wavelength)
         # A Gabor filter is separable: one matrix product along rows, one along columns.
-        waves = down @ (lines @ across).view(np.complex64).reshape(8, SIDE, -1)
-        sizes = np.abs(waves).reshape(8, 8, 2, count, 16).sum(axis=2)
-        strength = (sizes[..., ::2] + sizes[..., 1::2]).transpose(2, 0, 1, 3)
+        sizes = np.abs(down @ (roots[:, None] @ across).view(np.complex64))
+        sizes = sizes[:, :, ::2] + sizes[:, :, 1::2]
+        strength = sizes[..., ::2] + sizes[..., 1::2]
         # Dividing by the local contrast makes shadow and light look alike.
         contrast = np.linalg.norm(strength, axis=1, keepdims=True)
         strength /= contrast + 0.1 * contrast.mean(axis=(2, 3), keepdims=True) + 1e-6
