@@ -1,6 +1,10 @@
 import os
 from pathlib import Path
 
+# Before NumPy loads. Each worker has about one core, and further threads would only spin.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
 import pytest
 from hypothesis import settings
 

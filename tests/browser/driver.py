@@ -19,11 +19,27 @@ QUIET = [
     "--disable-sync",
     "--disable-quic",
     "--disable-gpu",
+    "--disable-software-rasterizer",
     "--no-proxy-server",
     "--host-resolver-rules=MAP faces.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 LAPTOP, PHONE = (1366, 768), (390, 844)
 CAMERA = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+# Counts the polls since the page and the server last spoke, and notes a question left unanswered.
+LISTEN = """{ window.rest = window.askedAt = 0;
+const send = WebSocket.prototype.send, heard = () => (window.rest = window.askedAt = 0);
+WebSocket.prototype.send = function (message) {
+    window.askedAt = Date.now();
+    this.addEventListener("message", heard);
+    send.call(this, message);
+} }"""
+RESTED = """(polls) => {
+    const busy = Date.now() - window.askedAt < 3000
+        || !document.querySelector("[data-test-script-state=notRunning]")
+        || document.querySelector("[data-testid=stSkeleton]");
+    window.rest = busy ? 0 : (window.rest || 0) + 1;
+    return window.rest > polls && !(window.rest = 0);
+}"""
 expect.set_options(timeout=20_000)
 
 
@@ -87,6 +103,7 @@ class Visitor:
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]}, **options
         )
+        self.context.add_init_script(LISTEN)
         self.page = self.context.new_page()
         self.page.set_default_timeout(30_000)
         self.faults = []
@@ -100,19 +117,11 @@ class Visitor:
     def open(self, link=""):
         self.page.goto(f"{self.address}/{link}")
         self.page.wait_for_selector("h1, [data-testid=stAlert]")
-        return self.settle()
+        return self.settle(0.3)  # the browser's stored galleries arrive after the first run
 
-    def settle(self):
+    def settle(self, seconds=0.12):
         """Wait until the script has rested for a moment, and check that it did not crash."""
-        self.page.wait_for_function(
-            """() => {
-                if (!document.querySelector('[data-test-script-state=notRunning]')) window.rest = 0;
-                window.rest = (window.rest || 0) + 1;
-                return window.rest > 7 && !(window.rest = 0);
-            }""",
-            polling=50,
-            timeout=120_000,
-        )
+        self.page.wait_for_function(RESTED, arg=seconds / 0.02, polling=20, timeout=120_000)
         assert self.page.get_by_test_id("stException").count() == 0
         return self
 
@@ -172,8 +181,7 @@ class Visitor:
             for n, c in files.items()
         ]
         self.page.locator("input[type=file]").first.set_input_files(payload)
-        self.page.wait_for_timeout(400)
-        return self.settle()
+        return self.settle(0.6)
 
     def download(self, name):
         with self.page.expect_download() as download:

@@ -43,7 +43,7 @@ def test_every_view_is_accessible_and_fits(arrive, size, scheme):
     for place in PLACES:
         for _ in each_tab(visitor.go(place.title)):
             faults += [(visitor.link, *fault) for fault in visitor.page.evaluate(AUDIT, OURS)]
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))
 
 
 @pytest.mark.parametrize("photos", [1, 2, 4])

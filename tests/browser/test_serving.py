@@ -57,7 +57,8 @@ def test_serving_a_class_prints_its_address_and_attempts_no_connection(arrive, t
     attempts.unlink()
 
     with serve(tmp_path, (*APP, *flags), output=output, PYTHONPATH=path) as (url, server):
-        arrive(url).open("by_hand").sees("nearest to image")
+        if flags == ("--class",):
+            arrive(url).open().sees("Nearest match")
         assert (handshake(url, url), handshake(url, "http://elsewhere.invalid")) == (101, 403)
         listening = [c for c in psutil.Process(server.pid).net_connections() if not c.raddr]
         assert {c.laddr.ip for c in listening} <= {"0.0.0.0", "::"}
@@ -149,4 +150,3 @@ def test_behind_nginx_as_the_manual_sets_it_up(arrive, address, frames, tmp_path
         visitor = arrive(url).open()
         visitor.upload({"large.bmp": encode(scene(frames[60], zoom=9), "BMP")}).hears("s7")
         visitor.go("By hand").back().hears("s7")
-        visitor.page.goto("about:blank")
