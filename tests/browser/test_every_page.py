@@ -8,7 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from facecore.ui.places import PLACES
 from tests.browser.driver import LAPTOP, PHONE
-from tests.helpers import class_folders, zipped
+from tests.helpers import class_folders, encode, zipped
 
 OURS = ".fc, [data-testid=stBidiComponentIsolated]"
 ROOT = Path(__file__).parents[2]
@@ -46,10 +46,10 @@ def test_every_view_is_accessible_and_fits(arrive, size, scheme):
     assert not faults, "\n".join(map(str, faults))
 
 
-@pytest.mark.parametrize("photos", [1, 2, 4])
-def test_two_people_are_told_apart(arrive, frames, photos):
-    files = class_folders(frames, photos=photos)
+def test_two_imported_people_are_told_apart_and_a_stranger_is_not_named(arrive, frames):
+    files = class_folders(frames, photos=5)
+    unseen = files.pop("bo/1.png")
     visitor = arrive().open("gallery?do=Import+or+open").upload({"two.zip": zipped(files)})
     visitor.click(re.compile("^Import$"))
-    visitor.go("Recognise").upload({"probe.png": files["bo/1.png"]}).hears("bo", "DPCA")
-    visitor.sees("too small to calibrate")
+    visitor.go("Recognise").upload({"new.png": unseen}).hears("bo", "DPCA")
+    visitor.upload({"stranger.png": encode(frames[333])}).hears(None)
