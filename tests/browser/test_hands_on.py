@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from scipy.fft import dctn
 
 from facecore import DPCA, Eigenfaces, recognise
-from facecore.figures.worked import TINY_IMAGES, TWO_CLASSES, worked_lda, worked_pca
+from facecore.figures.worked import TINY_IMAGES, TWO_CLASSES, worked_lda, worked_pca, written
 from facecore.imaging.features import zigzag
 from facecore.lesson import Lesson
 from tests.browser.driver import PHONE
@@ -183,4 +183,4 @@ def test_by_hand(arrive):
     points = np.reshape(TWO_CLASSES, (2, 5, 2)).astype(float)
     points[0, 0, 1] = 9
     cells = visitor.page.get_by_role("region", name="LDA axis").locator("td")
-    expect(cells).to_have_text([f"{w:.4f}" for w in worked_lda(points).axes["LDA"]])
+    expect(cells).to_have_text(written(worked_lda(points).axes["LDA"])[0])

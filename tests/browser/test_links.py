@@ -89,8 +89,9 @@ def test_the_projector_enlarges_the_text_and_hides_the_rest(arrive):
     visitor = arrive().open("eigenfaces")
     size = "n => parseFloat(getComputedStyle(n).fontSize)"
     before = visitor.page.locator(".notice").first.evaluate(size)
-    visitor.tap(visitor.page.get_by_text("Projector")).go("Other methods")
+    visitor.tap(visitor.page.get_by_text("Projector"))
+    expect(visitor.page.get_by_test_id("stSidebar")).to_be_hidden()
+    visitor.go("Other methods")
     assert visitor.page.locator(".notice").first.evaluate(size) > 1.25 * before
-    expect(visitor.page.get_by_test_id("stSidebar")).to_have_count(0)
     visitor.click("Settings").choose("Task", "glasses")
     assert visitor.link == "other_methods?projector=true&task=glasses"

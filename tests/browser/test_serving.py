@@ -79,7 +79,7 @@ def test_the_users_settings_win_and_the_app_opens_on_a_prepared_set(arrive, fram
         expect(visitor.page.locator("html")).to_have_css("font-size", "19px")
         expect(visitor.page.locator(".stApp")).to_have_css("background-color", "rgb(255, 255, 240)")
         visitor.sees("6 photos")
-        visitor.choose("Gallery", "ORL").sees("400 photos")
+        visitor.choose("Gallery", "Sample faces (ORL)").sees("400 photos")
         assert visitor.link == "gallery?gallery=orl"
         visitor.back().sees("6 photos")
 
