@@ -2,7 +2,7 @@
 
     python -m benchmarks.strangers DATA_FOLDER [--unposed lfw-test] [--methods]
 
-`--methods` compares every preset on fewer galleries.
+`--methods` measures the other presets, on fewer galleries.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from facecore.imaging.alter import reframe
 from facecore.training.record import answers_on_test_photos
 
 BURST = "a burst"
+OTHERS = [name for name in PRESETS if name not in ("best", "pixels")]
 
 
 def measure(task, method, people, photos, base=None, *, trials=30):
@@ -94,7 +95,7 @@ def main():
             "The same burst, added to ORL": (london, 1, BURST, orl),
             "1 person of Yale, 5 photos": (yale, 1, 5, None),
         }
-    methods = [name for name in PRESETS if name != "pixels"] if arguments.methods else ["best"]
+    methods = OTHERS if arguments.methods else ["best"]
     print(f"| Gallery | {' | '.join(methods)} |\n{'|---' * (1 + len(methods))}|")
     for title, (task, people, photos, base) in rows.items():
         trials = 4 if arguments.methods else 30 if people < 10 else 5

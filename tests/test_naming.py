@@ -1,11 +1,13 @@
 """The newcomer is named and a stranger is not, at every size of gallery."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.base import clone
 
 from benchmarks.strangers import measure
-from facecore import PRESETS, Fold, recognise
+from facecore import PRESETS, Fold, load_gallery, recognise
 from facecore.errors import DeclinedError
 from facecore.experiments.splits import make_splits
 from facecore.galleries.gallery import Gallery
@@ -69,6 +71,16 @@ def test_the_background_never_holds_the_gallerys_people_nor_orls_test_photos(
 ):
     whitening = Fold(with_counts(orl, *[2] * people).task()).space(PRESETS["best"]).steps
     assert len(whitening["subspace"].shares_) == people + background
+
+
+def test_orl_in_another_framing_gets_no_background_and_other_sets_keep_it(orl, lfw, london):
+    tight = replace(orl, images=np.array([reframe(image, zoom=1.25) for image in orl.images]))
+    whole, small = load_gallery("orl", framing="whole"), load_gallery("orl", size="32")
+    for task in (whole.task(), whole.task("glasses"), small.task(), tight.task()):
+        fold = Fold(task, np.arange(0, len(task), 2))
+        assert len(fold.space(PRESETS["best"]).steps["subspace"].shares_) == fold.class_count
+    for fold in (Fold(lfw.task()), Fold(london.task())):
+        assert len(fold.space(PRESETS["best"]).steps["subspace"].shares_) == fold.class_count + 40
 
 
 def test_the_pipeline_of_best_can_be_cloned_and_fitted_alone(yale):

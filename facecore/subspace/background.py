@@ -11,6 +11,7 @@ common, such as a camera, and so keeps a stranger's similarity low at any size o
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -20,9 +21,12 @@ from facecore.arrays import Floats, Indices
 from facecore.subspace.base import Subspace, class_means
 from facecore.subspace.muting import Muting
 
+Background = Callable[[], tuple[Floats, Indices]]
+
 FLOATS = [np.float32, np.float64]
 CHANNEL_RIDGE, PLACE_RIDGE = 0.3, 1.0  # times the mean eigenvalue
 SAME_PHOTO = 0.8  # a cosine; photos of different people stay far below it
+SAME_PERSON = 0.16  # a whitened cosine; by chance, ten people reach about 0.12
 ENOUGH_PEOPLE = 10
 MOST_WEIGHT = 200  # photos of one class in the overall mean, so that none can swamp the rest
 
@@ -41,7 +45,7 @@ class BackgroundWhitening(Subspace):
         self,
         ridge: float = 0.3,
         channels: int = 1,
-        background: Callable[[], tuple[Floats, Indices]] | None = None,
+        background: Background | None = None,
     ) -> None:
         self.ridge = ridge
         self.channels = channels
@@ -53,7 +57,7 @@ class BackgroundWhitening(Subspace):
         rows, y = validate_data(self, X, y, dtype=FLOATS)
         self.classes_, classes = np.unique(y, return_inverse=True)
         if self.background:
-            rows, classes = _with_background(rows, classes, *self.background())
+            rows, classes = _with_background(rows, classes, self.background, self.channels)
         self.origin_ = rows.mean(axis=0)
         self._fit_grid(rows)
         rows = self._unit_rows(rows)
@@ -95,21 +99,41 @@ class BackgroundWhitening(Subspace):
 
 
 def _with_background(
-    rows: Floats, classes: Indices, others: Floats, people: Indices
+    rows: Floats, classes: Indices, background: Background, channels: int
 ) -> tuple[Floats, Indices]:
     """Add the background's people, except any that the training rows already show.
 
     Rows that show many of them get no background at all: its other photos may be their test set.
     """
+    others, people = background()
     others = others.astype(rows.dtype, copy=False)
     centre = others.mean(axis=0)
     likeness = (_unit(rows - centre) @ _unit(others - centre).T).max(axis=0)
     shown = np.unique(people[likeness > SAME_PHOTO])
-    if len(shown) >= ENOUGH_PEOPLE:
+    if len(shown) >= ENOUGH_PEOPLE or _framed_otherwise(rows, background, channels):
         return rows, classes
     new = ~np.isin(people, shown)
     numbers = np.unique(people[new], return_inverse=True)[1] + classes.max() + 1
     return np.vstack([rows, others[new]]), np.concatenate([classes, numbers])
+
+
+def _framed_otherwise(rows: Floats, background: Background, channels: int) -> bool:
+    """Whether the rows show many of the background's people, at another size or crop."""
+    if len(rows) < ENOUGH_PEOPLE:
+        return False
+    whitening, means = _own_space(background, channels)
+    sample = whitening.transform(rows[:: 1 + len(rows) // 400])
+    sample -= sample.mean(axis=0)  # which is mostly the difference in framing
+    likeness = (_unit(sample) @ means.T).max(axis=0)
+    return bool(np.sum(likeness > SAME_PERSON) >= ENOUGH_PEOPLE)
+
+
+@lru_cache(2)
+def _own_space(background: Background, channels: int) -> tuple[BackgroundWhitening, Floats]:
+    """The background whitened by itself, and the directions of its people."""
+    rows, people = background()
+    whitening = BackgroundWhitening(channels=channels).fit(rows, people)
+    return whitening, _unit(whitening.transform(class_means(rows, people)))
 
 
 def _decorrelation(samples: Floats, ridge: float) -> Floats:
