@@ -69,6 +69,8 @@ class Client:
             elif shown == "bidi_component":
                 piece = element.bidi_component
                 self.pieces[piece.component_name.removeprefix("facecore_")] = json.loads(piece.json)
+            elif shown == "alert":
+                self.html += element.alert.body
             elif shown == "html":
                 self.html += element.html.body
                 if 'class="cards"' in element.html.body:

@@ -1,6 +1,6 @@
 """The browser, from click to painted, on a fresh server. Every click is that setting's first.
 
-python -m benchmarks.clicks [FACES...]
+python -m benchmarks.clicks [FACES...]      on ORL, or on imported galleries of these sizes
 """
 
 import shutil
@@ -9,10 +9,9 @@ import tempfile
 import time
 
 import numpy as np
-import psutil
 from playwright.sync_api import sync_playwright
 
-from benchmarks.common import enlarged, row, spell
+from benchmarks.common import Meter, enlarged, row, spell
 from facecore.galleries.orl import orl_frames
 from facecore.galleries.storage import to_bytes
 from tests.browser.driver import QUIET, Visitor, serve
@@ -101,11 +100,11 @@ def start_up(browser, cache):
     return cold, warm
 
 
-def main(browser, cache, counts):
+def on_orl(browser, cache):
     cold, warm = zip(*(start_up(browser, cache) for _ in range(5)), strict=True)
     row("Server start to a painted result", summary(cold))
     row("The next visitor", summary(warm))
-    with serve(cache) as (address, server):
+    with serve(cache) as (address, _):
         visitor, _ = arrival(browser, address)
         visitor.page.wait_for_timeout(3000)
         row("Change of method", summary(methods(visitor) + methods(visitor)))
@@ -128,17 +127,26 @@ def main(browser, cache, counts):
             ),
         )
         row("12-megapixel JPEG to verdicts", summary(uploads(visitor, (5, 105, 205, 305, 355))))
-        row("Faces", "Open Recognise", "Change of method", "First upload", "Later", "Memory")
-        for count in counts:
-            visitor.open("gallery?do=Import+or+open").upload({"g.faces": to_bytes(enlarged(count))})
-            visitor.sees("read as a saved gallery")
-            opening = timed(visitor, visitor.page.get_by_role("link", name="Recognise").click)
-            changes, photos = methods(visitor), uploads(visitor, (5, 15, 25))
-            memory = f"{psutil.Process(server.pid).memory_info().rss / 1024**3:.1f} GB"
-            row(f"{count:,}", opening, summary(changes), photos[0], summary(photos[1:]), memory)
+        visitor.context.close()
+
+
+def large(browser, cache, count):
+    with serve(cache) as (address, server), Meter(server) as meter:
+        visitor = Visitor(browser, address)
+        visitor.open("gallery?do=Import+or+open").upload({"g.faces": to_bytes(enlarged(count))})
+        visitor.sees("read as a saved gallery")
+        opening = timed(visitor, visitor.page.get_by_role("link", name="Recognise").click)
+        changes, photos = methods(visitor), uploads(visitor, (5, 15, 25))
+        row(f"{count:,}", opening, summary(changes), photos[0], summary(photos[1:]), meter.peak)
+        visitor.context.close()
 
 
 if __name__ == "__main__":
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-        main(chromium, scratch, map(int, sys.argv[1:]))
+        if sys.argv[1:]:
+            row("Faces", "Open Recognise", "Change of method", "First upload", "Later", "Memory")
+        else:
+            on_orl(chromium, scratch)
+        for count in sys.argv[1:]:
+            large(chromium, scratch, int(count))

@@ -1,9 +1,12 @@
 """What the speed benchmarks share: larger galleries, and timing."""
 
+import threading
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+import psutil
 
 from facecore import load_gallery
 from facecore.imaging.alter import reframe, shade
@@ -18,6 +21,33 @@ def enlarged(count):
         images.append(shade(reframe(orl.images[number % 400], right=right, tilt=tilt), darker))
         photos.append(replace(orl.photos[number % 400], name=f"copy {number}"))
     return replace(orl, images=np.array(images), photos=tuple(photos))
+
+
+class Meter:
+    """Watches a server and its child processes, for as long as a `with` block lasts."""
+
+    def __init__(self, server):
+        self.server, self.most, self.done = psutil.Process(server.pid), 0, threading.Event()
+
+    def __enter__(self):
+        threading.Thread(target=self._watch, daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self.done.set()
+
+    def _watch(self):
+        while not self.done.wait(0.05):
+            with suppress(psutil.Error):  # a child may end meanwhile
+                family = [self.server, *self.server.children()]
+                self.most = max(self.most, sum(each.memory_info().rss for each in family))
+
+    @property
+    def peak(self):
+        return f"{self.most / 1e9:.1f} GB"
+
+    def is_busy(self):
+        return self.server.cpu_percent(0.3) > 10 or bool(self.server.children())
 
 
 def seconds(work, repeats=5):

@@ -9,11 +9,13 @@ import psutil
 GB = 10**9
 # The server and its helper process together stay under this.
 CAP = int(float(os.environ.get("FACECORE_MEMORY_GB", 4)) * GB)
+HEADROOM = CAP // 8  # for the many small things that nobody reckons beforehand
 
 
 def unused() -> int:
     """What is left under the cap, or on the machine if that is less."""
-    return min(CAP - psutil.Process().memory_info().rss, psutil.virtual_memory().available)
+    used = psutil.Process().memory_info().rss
+    return min(CAP - HEADROOM - used, psutil.virtual_memory().available)
 
 
 def blocks_in(value: Any) -> dict[int, int]:

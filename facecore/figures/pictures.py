@@ -11,6 +11,7 @@ from facecore.figures.exhibit import grey, signed
 from facecore.imaging.describe import Describe
 from facecore.recipe import PRESETS, Recipe
 from facecore.subspace.eigenfaces import Eigenfaces
+from facecore.training.costs import eigenproblem, within_means
 from facecore.training.fold import Fold
 
 PCA = PRESETS["pca"]
@@ -74,7 +75,9 @@ def reconstruct(fold: Fold, recipe: Recipe, image: Pixels) -> Floats | None:
 
     def orthonormal() -> Floats | None:
         axes = basis(fold, recipe)
-        return None if axes is None else np.linalg.qr(axes.T).Q
+        if axes is None:
+            return None
+        return within_means(eigenproblem, (len(axes), axes.shape[1], 0), np.linalg.qr, axes.T).Q
 
     columns = fold.memo.get(("orthonormal", recipe.space), orthonormal)
     if columns is None:  # with no axes, nothing is dropped

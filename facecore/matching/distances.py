@@ -24,8 +24,8 @@ class Distance:
         """Return the distances, shape (n_rows, n_points)."""
         # In batches, so that long work uses every core and can be stopped.
         batch = max(1, int(self.products_a_batch / self.points.size))
-        batches = np.split(self.prepare(rows), range(batch, len(rows), batch))
-        return np.concatenate(in_parallel(self.measure, batches))
+        batches = np.split(rows, range(batch, len(rows), batch))
+        return np.concatenate(in_parallel(lambda some: self.measure(self.prepare(some)), batches))
 
     def terms(self, row: Floats, index: int) -> Floats:
         """Split one distance into a term for each axis.

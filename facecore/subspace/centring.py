@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from facecore.arrays import Floats
-from facecore.subspace.base import Subspace
+from facecore.subspace.base import EXACT, Subspace
 
 
 class Centring(Subspace):
@@ -16,7 +16,7 @@ class Centring(Subspace):
         return self
 
     def transform(self, X: Any) -> Floats:
-        return np.asarray(self._rows(X) - self.mean_)
+        return np.asarray(self._rows(X, EXACT) - self.mean_)
 
     @property
     def _n_features_out(self) -> int:

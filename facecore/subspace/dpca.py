@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from facecore.arrays import Floats
-from facecore.subspace.base import Subspace, shortest_prefix
+from facecore.subspace.base import EXACT, Subspace, shortest_prefix
 from facecore.subspace.eigenfaces import decompose
 from facecore.subspace.hyperplanes import one_against_all
 from facecore.subspace.ranking import RankedComponents
@@ -44,7 +44,7 @@ class DPCA(RankedComponents):
         self.precomputed = precomputed
 
     def fit(self, X: Any, y: Any) -> Self:
-        rows, classes = self._labelled_rows(X, y)
+        rows, classes = self._labelled_rows(X, y, EXACT)
         self.mean_ = rows.mean(axis=0)
         pca = None if self.precomputed else decompose(rows - self.mean_)
         scores = pca.scores if pca else rows

@@ -6,7 +6,7 @@ import numpy as np
 
 from facecore.arrays import Floats, Indices
 from facecore.errors import DeclinedError
-from facecore.subspace.base import Subspace, class_means, peak_signs
+from facecore.subspace.base import EXACT, Subspace, class_means, peak_signs
 from facecore.subspace.eigenfaces import decompose
 
 
@@ -59,7 +59,7 @@ class Fisherfaces(Subspace):
         self.shrinkage = shrinkage
 
     def fit(self, X: Any, y: Any) -> Self:
-        rows, classes = self._labelled_rows(X, y)
+        rows, classes = self._labelled_rows(X, y, EXACT)
         self.mean_ = rows.mean(axis=0)
         pca = decompose(rows - self.mean_)
         keep = slice(max(1, len(rows) - len(self.classes_)) if self.shrinkage == 0 else None)

@@ -34,11 +34,11 @@ Estimate = Callable[[int, int, int], Cost]  # from the rows, their columns and t
 def eigenproblem(rows: int, columns: int, classes: int) -> Cost:
     side = min(rows, columns)
     products = 1.5 * rows * columns * side + 2 * side**3
-    return Cost(8 * (2.5 * rows * columns + 5 * side**2), products / PRODUCTS_A_SECOND)
+    return Cost(8 * (3 * rows * columns + 4 * side**2), products / PRODUCTS_A_SECOND)
 
 
 def one_pass(rows: int, columns: int, classes: int) -> Cost:
-    return Cost(8 * 2 * rows * columns, 0)
+    return Cost(8 * 3 * rows * columns, 0)
 
 
 def dot_products(rows: int, columns: int, classes: int) -> Cost:
@@ -62,7 +62,7 @@ def _linear_svms(rows: int, columns: int, classes: int) -> Cost:
     if rows <= columns + 1:  # the closed form
         return Cost(8 * 4 * rows * max(columns, classes), 0)
     kernel = dot_products(rows, columns, classes)
-    return Cost(kernel.memory + 16 * rows * (columns + classes) + GB / 5, kernel.seconds)
+    return Cost(kernel.memory + 8 * rows * (columns + 4 * classes) + GB / 3, kernel.seconds)
 
 
 def _kernel_svm(rows: int, columns: int, classes: int) -> Cost:
