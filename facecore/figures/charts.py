@@ -43,6 +43,17 @@ def chart(traces: Sequence[Any], x: str, y: str, **layout: Any) -> Any:
     return figure.update_layout(**layout) if layout else figure
 
 
+def enlarged(figure: Any) -> Any:
+    """A copy whose text can be read from the back row."""
+    font = {"size": 18}
+    copy = (
+        go.Figure(figure).update_layout(font=font, legend_font=font).update_annotations(font=font)
+    )
+    return copy.update_xaxes(tickfont=font, title_font=font).update_yaxes(
+        tickfont=font, title_font=font
+    )
+
+
 def lines(curves: Mapping[str, tuple[Any, Any]], x: str, y: str, **layout: Any) -> Any:
     """A curve that is named for a method has that method's look."""
     traces = [

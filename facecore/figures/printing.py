@@ -47,8 +47,8 @@ def printed(exhibit: "Exhibit", kind: str, *, title: bool = True, dpi: int = 300
 def drawn(exhibit: "Exhibit", *, title: bool = True) -> Figure:
     """The title, then the pictures, then the chart."""
     tiles, chart = exhibit.tiles, exhibit.chart
-    columns = min(len(tiles), exhibit.columns or 8) or 1
-    rows = -(-len(tiles) // columns)
+    rows = -(-len(tiles) // (exhibit.columns or 8))
+    columns = min(len(tiles), exhibit.columns or -(-len(tiles) // (rows or 1))) or 1
     details = [_wrapped(tile.detail) for tile in tiles]
     lines = any(tile.caption for tile in tiles) + max(map(len, details), default=0)
     shape = max((t.image.shape[0] / t.image.shape[1] for t in tiles), default=1)

@@ -95,8 +95,15 @@ def _values(values: Any) -> Any:
     return np.array([np.nan if value is None else value for value in values])
 
 
+def _across(trace: Any) -> Any:
+    """A trace with no x counts its places from x0, in steps of dx."""
+    if trace.x is None:
+        return (trace.x0 or 0) + (trace.dx or 1) * np.arange(len(trace.y))
+    return _values(trace.x)
+
+
 def _scatter(axes: Any, trace: Any) -> None:
-    x, y, marker = _values(trace.x), _values(trace.y), trace.marker
+    x, y, marker = _across(trace), _values(trace.y), trace.marker
     mode = trace.mode or ("lines+markers" if len(x) < 20 else "lines")
     colour = _colour(trace.line.color if marker.color is None else marker.color)
     size = POINTS * np.asarray(6 if marker.size is None else marker.size)
@@ -136,13 +143,17 @@ def _errors(axes: Any, trace: Any) -> None:
 
 def _bar(axes: Any, trace: Any) -> None:
     draw, places, lengths = (
-        (axes.barh, trace.y, trace.x) if trace.orientation == "h" else (axes.bar, trace.x, trace.y)
+        (axes.barh, trace.y, trace.x)
+        if trace.orientation == "h"
+        else (axes.bar, _across(trace), trace.y)
     )
     opacity = trace.opacity if trace.marker.opacity is None else trace.marker.opacity
-    thickness = trace.width or (1 if len(places) > 60 else 0.8)
+    is_numbered = len(places) > 1 and not isinstance(places[0], str)
+    step = np.abs(np.diff(places)).min() if is_numbered else 1
+    thickness = trace.width or step * (1 if len(places) > 60 else 0.8)
     bars = draw(places, lengths, thickness, color=_colour(trace.marker.color), lw=0)
     for bar, alpha in zip(bars, np.broadcast_to(opacity, len(bars)), strict=True):
-        bar.set(alpha=alpha, **_listed(trace))
+        bar.set(alpha=alpha, hatch=trace.marker.pattern.shape, **_listed(trace))
     if trace.text is not None and trace.textposition != "none":
         axes.bar_label(bars, [_text(text) for text in trace.text], padding=3)
     _errors(axes, trace)

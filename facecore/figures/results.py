@@ -105,6 +105,7 @@ def cell_faces(result: Result, truth: int, answer: int) -> Exhibit:
         f"{names[answer]}. Each photo is beside its nearest training face.",
         "Rank is where the right class came among the answers.",
         tiles=_pairs(result, rows),
+        columns=6,
     )
 
 
@@ -118,6 +119,7 @@ def mistakes(result: Result) -> Exhibit:
         f"{np.sum(result.ranks == 2)}.{missed}",
         f"Rank is where the right class came among the answers. Up to {MOST_FACES} are shown.",
         tiles=_pairs(result, wrong),
+        columns=6,
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from facecore.figures.charts import enlarged
 from facecore.figures.exhibit import Exhibit, Tile, data_uri
 from facecore.paths import APP_ROOT
 from facecore.ui import downloads, links
@@ -86,7 +87,8 @@ def show(
             block(words, tiles(exhibit.tiles, style) if exhibit.tiles else "")
         if exhibit.chart is not None:
             config = {"displayModeBar": False}
-            st.plotly_chart(exhibit.chart, config=config, alt=exhibit.notice, **chart)
+            figure = enlarged(exhibit.chart) if links.flag("projector") else exhibit.chart
+            st.plotly_chart(figure, config=config, alt=exhibit.notice, **chart)
         if "on_select" in chart:
             st.html(f"<script>{TAPS.read_text('utf-8')}</script>", unsafe_allow_javascript=True)
 
