@@ -95,5 +95,6 @@ def test_every_recipe_can_show_its_steps(fold, subspace, looks_at):
         matching.differences(fold, recipe, image, verdict, 0),
         spectrum.basis_images(fold, recipe, "It", 2),
     ]
-    assert all(np.ptp(tile.image) > 20 for exhibit in exhibits for tile in exhibit.tiles)
+    flat = [t.caption for exhibit in exhibits for t in exhibit.tiles if np.ptp(t.image) <= 20]
+    assert flat == ["No. 1"] * ((subspace, looks_at) == ("none", "dct"))  # the constant wave
     assert len(exhibits[0].tiles) == 5

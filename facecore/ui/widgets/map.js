@@ -85,7 +85,7 @@ export default (component) => mount(component, async (root) => {
     if (probe !== null) face(probe, Math.max(side, 34), image, ink);
     axes.forEach((name, k) => write(name, ...end(k, 1)));
     if (labels.length <= 20) labels.forEach((name, n) => write(name, places[n][0], places[n][1] + side / 2 + 15));
-    if (probe !== null) write("Probe", places[probe][0], places[probe][1] - Math.max(side, 34) / 2 - 6);
+    if (probe !== null) write("This photo", places[probe][0], places[probe][1] - Math.max(side, 34) / 2 - 6);
     if (pointed >= 0) {
       face(pointed, 52, image);
       write(labels[pointed], places[pointed][0], places[pointed][1] - 32);
@@ -129,7 +129,7 @@ export default (component) => mount(component, async (root) => {
   root.append(el("div", { className: "views" }, ...views.map(figure)));
   if (!brief) {
     const swatch = (name) => el("span", { className: "swatch", style: `--colour: ${colours.get(name)}` }, name);
-    const hint = "Press a face to single out its class." + (neighbours.length ? " Lines join the probe to its nearest faces, which need not look nearest on these few axes." : "");
+    const hint = "Press a face to single out its class." + (neighbours.length ? " Lines join this photo to its nearest faces, which need not look nearest on these few axes." : "");
     const sliders = solid ? [zoom, turn, tip] : [zoom];
     root.prepend(el("div", { className: "controls" }, ...(few ? classes.map(swatch) : []), menu, ...sliders.map(({ row }) => row)));
     root.append(el("p", {}, hint));
