@@ -23,7 +23,7 @@ WATCH = """selector => {
     const roots = [document, ...[...pieces].map(piece => piece.shadowRoot)];
     const read = () => roots.map(root => root?.querySelector(selector)).find(Boolean)?.innerHTML;
     const before = read();
-    let start;
+    let start = performance.now();  // a file's event does not leave its component
     for (const kind of ["pointerup", "keydown", "change"])
         addEventListener(kind, event => (start = event.timeStamp), { capture: true, once: true });
     window.painted = new Promise(done => {
@@ -106,8 +106,8 @@ def on_orl(browser, cache):
     row("The next visitor", summary(warm))
     with serve(cache) as (address, _):
         visitor, _ = arrival(browser, address)
-        visitor.page.wait_for_timeout(3000)
-        row("Change of method", summary(methods(visitor) + methods(visitor)))
+        visitor.page.wait_for_timeout(8000)
+        row("Change of method", summary([took for _ in range(5) for took in methods(visitor)]))
         distances = ("Manhattan", "Mahalanobis", "Correlation", "Cosine", "Euclidean")
         row("Change of distance", summary(options(visitor, "Distance", distances)))
         slider, chart = (

@@ -15,7 +15,7 @@ from facecore.imports import loading_libraries
 from facecore.ui import network
 
 SHELL = Path(__file__).with_name("shell.py")
-FIRST_PAINT = 1.0  # seconds for which the first visitor has the interpreter to themselves
+LULL = 0.5  # seconds between fits that nobody waits for yet; they also wait for any page to end
 MOST_WARMED = 1000  # photos; a larger gallery is fitted for a visitor, who can watch and stop it
 
 
@@ -47,7 +47,8 @@ def _warm_up() -> None:
     with suppress(FacecoreError):  # the page will give the reason
         first, *others = (shared_lesson(gallery, label) for label in gallery.label_names)
         first.prepare(first.held_out)
-        time.sleep(FIRST_PAINT)
-        first.prepare(first.whole)
-        for lesson in others:
-            lesson.prepare(lesson.held_out)
+        for lesson, fold in [(first, first.whole), *((each, each.held_out) for each in others)]:
+            time.sleep(LULL)
+            while any(thread.name.startswith("ScriptRunner") for thread in threading.enumerate()):
+                time.sleep(LULL)
+            lesson.prepare(fold)
