@@ -50,14 +50,21 @@ def draw_bar(bar: Any, here: Place) -> None:
         _links(in_bar[:ON_A_PHONE])
         with st.container(horizontal=True, gap="xxsmall", width="content", key="wide-places"):
             _links(in_bar[ON_A_PHONE:])
-        # A key for each page, so that the menu is shut on arrival.
-        with st.popover("More", type="tertiary", key=f"more-{here.file}"):
-            with st.container(gap="xsmall", key="narrow-places"):
-                _links(in_bar[ON_A_PHONE:])
-            with st.container(gap="xsmall"):
-                _links([place for place in PLACES if not place.in_bar])
+        _more(here, in_bar[ON_A_PHONE:])
         st.space("stretch")
         controls.switch("Projector", "projector")
+
+
+@st.fragment
+def _more(here: Place, crowded_out: list[Place]) -> None:
+    """Its links are drawn only while it is open, so that they cost other clicks nothing."""
+    # A key for each page, so that the menu is shut on arrival.
+    menu = st.popover("More", type="tertiary", key=f"more-{here.file}", on_change="rerun")
+    if menu.open:
+        with menu.container(gap="xsmall", key="narrow-places"):
+            _links(crowded_out)
+        with menu.container(gap="xsmall"):
+            _links([place for place in PLACES if not place.in_bar])
 
 
 def _links(places: list[Place]) -> None:

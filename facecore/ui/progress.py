@@ -7,7 +7,6 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 
 from facecore import work
-from facecore.paths import ASSETS
 
 UNNOTICED = 0.5  # seconds; a shorter wait is not shown
 
@@ -19,7 +18,6 @@ class StoppedError(Exception):
 def begin(page: str) -> None:
     """Make the place where waits show. It stays hidden until one does."""
     state, view = st.session_state, (page, st.query_params.to_dict())
-    st.html(ASSETS / "waiting.css")
     with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="waiting"):
         state["waiting place"], state["waiting since"] = st.empty(), time.monotonic()
         if st.button("Stop", icon=":material/stop:", key="stop waiting"):

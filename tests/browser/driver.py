@@ -142,8 +142,11 @@ class Visitor:
 
     def tap(self, target):
         """Press the middle of something, with a finger or the mouse, whatever lies over it."""
-        target.scroll_into_view_if_needed()
-        box = target.bounding_box()
+        box, before = target.bounding_box(), None
+        while box != before:  # a chart moves while it makes room for its labels
+            target.scroll_into_view_if_needed()
+            self.page.wait_for_timeout(200)
+            box, before = target.bounding_box(), box
         place = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         (self.page.touchscreen.tap if self.touches else self.page.mouse.click)(*place)
         return self.settle()
