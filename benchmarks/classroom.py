@@ -175,7 +175,7 @@ async def lesson(address, process, duration, kind):
     crops = [gallery.framing.cut(p, gallery.locate(p)[0]) for p in map(decode, photos)]
     wrong = 0
     for visitor, crop in enumerate(crops):
-        fold = Fold(gallery.add([crop], {"person": "me"}).task()) if own else fold
+        fold = Fold(gallery.add([crop], {"person": "me"}).task()).without(crop) if own else fold
         for method, distance, shown in answers[visitor]:
             recipe = Recipe(selection=PRESETS[method].selection, distance=distance)
             wrong += shown != [number(d) for d in recognise(fold, recipe, crop).distances[:3]]
