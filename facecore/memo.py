@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 # The budget for the results of every memo together. It is the smaller one, unless a large
 # gallery needs room for this many arrays the size of its largest.
-SMALL_BUDGET, LARGE_BUDGET, LARGE_ARRAYS = memory.CAP // 6, memory.CAP // 2, 8
+SMALL_BUDGET, LARGE_BUDGET, LARGE_ARRAYS = memory.CAP // 4, memory.CAP // 2, 8
 SMALL_OBJECTS = 20_000  # allowed for whatever a result holds besides arrays and text
 
 
