@@ -57,6 +57,7 @@ def test_long_names_that_differ_in_the_middle_label_the_matrix_apart(arrive, fra
     expect(ticks).to_have_count(2)
     assert len(set(ticks.all_text_contents())) == 2
     assert visitor.page.locator(".nsewdrag").bounding_box()["width"] > 100
+    expect(visitor.page.get_by_test_id("stToast")).to_have_count(0)  # on a phone it lies there
     visitor.tap(cells(visitor).last).sees(f"got the answer {'W' * 26}…{'W' * 13} (2).")
     assert visitor.page.get_by_test_id("stMain").evaluate("m => m.scrollWidth - m.clientWidth") <= 0
 
