@@ -12,9 +12,7 @@ from facecore.work import GLANCE, Job, checkpoint, current_job, watched
 
 T = TypeVar("T")
 
-# The budget for the results of every memo together. It is the smaller one, unless a large
-# gallery needs room for this many arrays the size of its largest.
-SMALL_BUDGET, LARGE_BUDGET, LARGE_ARRAYS = memory.CAP // 4, memory.CAP // 2, 8
+BUDGET = memory.CAP // 2  # for the results of every memo together
 SMALL_OBJECTS = 20_000  # allowed for whatever a result holds besides arrays and text
 
 
@@ -83,9 +81,7 @@ class _Ledger:
     def charge(self, size: int) -> None:
         self.room -= size
         if self.room < 0:
-            sizes = (size for entry, _, _ in self.held() for size in entry.blocks.values())
-            budget = min(max(SMALL_BUDGET, LARGE_ARRAYS * max(sizes, default=0)), LARGE_BUDGET)
-            self.room = min(budget - self.trim(int(0.9 * budget)), SMALL_BUDGET)
+            self.room = BUDGET - self.trim(int(0.9 * BUDGET))
 
     def held(self) -> list[tuple[_Entry, Memo, Hashable]]:
         return [(entry, memo, key) for memo in self.memos for key, entry in memo._entries.items()]

@@ -24,8 +24,7 @@ def test_thirty_threads_cause_one_computation():
 
 
 def test_one_budget_bounds_every_memo_and_the_least_recently_used_goes(monkeypatch):
-    monkeypatch.setattr(memo, "SMALL_BUDGET", 3_600_000)
-    monkeypatch.setattr(memo, "LARGE_BUDGET", 3_600_000)
+    monkeypatch.setattr(memo, "BUDGET", 3_600_000)
     monkeypatch.setattr(memo._ledger, "room", 0)
     a, b, computed = Memo(), Memo(), []
 
