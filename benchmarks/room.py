@@ -2,7 +2,7 @@
 
     python -m benchmarks.room [STUDENTS]      60 by default
 
-Half send a burst of 24 frames, and half four photos of 2 megapixels. Each then clicks every 5 s:
+Half send a burst of 15 frames, and half four photos of 2 megapixels. Each then clicks every 5 s:
 through the room's tabs, and then on Recognise, with a new photo against the room. Time to appear
 runs from the press of Share until the name has reached the lecturer's wall. A click runs until the
 last of its page has arrived. Neither includes painting.
@@ -30,7 +30,7 @@ from tests.browser.driver import serve
 from tests.helpers import encode, scene
 
 JOINING, AFTERWARDS = 60, 40  # seconds
-FRAMES, FRAME_TIME, PHOTOS = 24, 1 / 6, 4
+FRAMES, FRAME_TIME, PHOTOS = 15, 0.3, 4  # as widgets/enrol.js sends them
 TABS = ("wall", "eigenfaces", "map", "pairs")
 METHODS = ("pca", "pca90", "dpca")
 
@@ -84,7 +84,7 @@ def pictures(number):
     if number % 2:
         sent = [scene(frame, 7) for frame in frames[:PHOTOS]]
     else:
-        sent = [scene(frames[n // 3], 3, tilt=n % 3) for n in range(FRAMES)]
+        sent = [scene(frames[n // 2], 3, tilt=n % 3) for n in range(FRAMES)]
     return [encode(picture, "JPEG") for picture in sent], encode(scene(frames[9], 7), "JPEG")
 
 

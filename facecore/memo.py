@@ -1,7 +1,7 @@
 """Compute a thing once, however many visitors ask for it, within one budget of bytes."""
 
-import itertools
 import threading
+import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
@@ -13,6 +13,9 @@ from facecore.work import GLANCE, Job, checkpoint, current_job, watched
 T = TypeVar("T")
 
 BUDGET = memory.CAP // 2  # for the results of every memo together
+# Past a quarter of the budget, results that are cheap to make again also go once they lie idle.
+IDLE, QUICK = 12.0, 1.5  # seconds
+CHEAP_BYTES = range(2 * 10**6, 50 * 10**6)  # less is not worth freeing; more is a large gallery's
 SMALL_OBJECTS = 20_000  # allowed for whatever a result holds besides arrays and text
 
 
@@ -20,7 +23,8 @@ SMALL_OBJECTS = 20_000  # allowed for whatever a result holds besides arrays and
 class _Entry:
     value: Any
     blocks: dict[int, int]  # the size of each block of memory that it holds, by identity
-    last_used: int
+    is_quick: bool  # to make again, which it never is if it holds a memo of further results
+    last_used: float
 
 
 class Memo:
@@ -41,7 +45,7 @@ class Memo:
     def get(self, key: Hashable, compute: Callable[[], T], doing: str = "") -> T:
         """Return the result stored under `key`, calling `compute` if there is none."""
         entry = self._entries.get(key) or watched(lambda: self._fill(key, compute), doing)
-        entry.last_used = next(_ledger.clock)
+        entry.last_used = time.perf_counter()
         return cast(T, entry.value)
 
     def _fill(self, key: Hashable, compute: Callable[[], Any]) -> _Entry:
@@ -57,8 +61,10 @@ class Memo:
             self._computing[key] = job
         try:
             checkpoint()
-            value = compute()
-            entry = _Entry(value, memory.blocks_in(value), next(_ledger.clock))
+            started, value, ended = time.perf_counter(), compute(), time.perf_counter()
+            holds_more = any(isinstance(part, Memo) for part in memory.parts_of(value))
+            is_quick = ended - started < QUICK and not holds_more
+            entry = _Entry(value, memory.blocks_in(value), is_quick, ended)
             with _ledger.changed:
                 self._entries[key] = entry
                 _ledger.charge(SMALL_OBJECTS + sum(entry.blocks.values()))
@@ -75,24 +81,22 @@ class _Ledger:
     def __init__(self) -> None:
         self.memos: WeakSet[Memo] = WeakSet()
         self.changed = threading.Condition()
-        self.clock = itertools.count()
         self.room = 0  # what may be added before it is time to count again
 
     def charge(self, size: int) -> None:
         self.room -= size
         if self.room < 0:
-            self.room = BUDGET - self.trim(int(0.9 * BUDGET))
-
-    def held(self) -> list[tuple[_Entry, Memo, Hashable]]:
-        return [(entry, memo, key) for memo in self.memos for key, entry in memo._entries.items()]
+            self.room = min(BUDGET - self.trim(int(0.9 * BUDGET)), BUDGET // 40)
 
     def trim(self, room: int) -> int:
         """Keep the most recently used results that fit in `room`, and return their size."""
+        held = [(entry, memo, key) for memo in self.memos for key, entry in memo._entries.items()]
         counted: set[int] = set()
-        total = 0
-        for entry, memo, key in sorted(self.held(), key=lambda item: -item[0].last_used):
+        total, lately = 0, time.perf_counter() - IDLE
+        for entry, memo, key in sorted(held, key=lambda item: -item[0].last_used):
             size = SMALL_OBJECTS + sum(entry.blocks[b] for b in entry.blocks.keys() - counted)
-            if total and total + size > room:
+            is_spare = entry.last_used < lately and entry.is_quick and size in CHEAP_BYTES
+            if total and total + size > (min(room, BUDGET // 4) if is_spare else room):
                 del memo._entries[key]
             else:
                 total += size

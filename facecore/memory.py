@@ -1,6 +1,7 @@
 """How much memory the app may use, and what a result holds of it."""
 
 import os
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -18,9 +19,8 @@ def unused() -> int:
     return min(CAP - HEADROOM - used, psutil.virtual_memory().available)
 
 
-def blocks_in(value: Any) -> dict[int, int]:
-    """Find the arrays and long texts in a result, and return their sizes by identity."""
-    blocks: dict[int, int] = {}
+def parts_of(value: Any) -> Iterator[Any]:
+    """Yield a result, and all that it holds in containers and in our or scikit-learn's objects."""
     seen: set[int] = set()
     waiting = [value]
     while waiting:
@@ -28,17 +28,23 @@ def blocks_in(value: Any) -> dict[int, int]:
         if id(item) in seen:
             continue
         seen.add(id(item))
-        if isinstance(item, np.ndarray):
-            whole = item.base if isinstance(item.base, np.ndarray) else item
-            blocks[id(whole)] = whole.nbytes
-        elif isinstance(item, str | bytes):
-            if len(item) > 1000:
-                blocks[id(item)] = len(item)
-        elif isinstance(item, tuple | list):
+        yield item
+        if isinstance(item, tuple | list):
             is_plain = len(item) > 200 and not blocks_in(item[0])  # a long list is of one kind
             waiting += () if is_plain else item
         elif isinstance(item, dict):
             waiting += item.values()
         elif type(item).__module__.startswith(("facecore", "sklearn")):
             waiting += getattr(item, "__dict__", {}).values()
+
+
+def blocks_in(value: Any) -> dict[int, int]:
+    """Find the arrays and long texts in a result, and return their sizes by identity."""
+    blocks: dict[int, int] = {}
+    for item in parts_of(value):
+        if isinstance(item, np.ndarray):
+            whole = item.base if isinstance(item.base, np.ndarray) else item
+            blocks[id(whole)] = whole.nbytes
+        elif isinstance(item, str | bytes) and len(item) > 1000:
+            blocks[id(item)] = len(item)
     return blocks

@@ -103,8 +103,7 @@ def answering() -> None:
     reasoning.verdicts(settings, shown, verdict)
     reasoning.model(settings, shown.fold)
     if settings.label == PERSON:
-        with st.container(key="extra-threshold"):
-            reasoning.threshold(settings, shown)
+        reasoning.threshold(settings, shown)
 
 
 st.html(ASSETS / "recognise.css")

@@ -6,7 +6,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from facecore import load_gallery
-from facecore.ui import downloads, hands_on, links, markup, prepared, uploads
+from facecore.ui import hands_on, links, markup, prepared, uploads
 from facecore.ui.places import PLACES
 from facecore.ui.server import SHELL
 from tests.helpers import class_folders, written
@@ -42,7 +42,7 @@ def views(place, tray=None):
 
 
 def words(app):
-    blocks = (node.proto.body for node in app.get("html") if 'class="fc"' in node.proto.body)
+    blocks = (node.proto.body for node in app.get("html") if 'class="fc' in node.proto.body)
     return re.sub(r"<.*?>", " ", " ".join(blocks))
 
 
@@ -81,12 +81,12 @@ def test_each_value_that_a_view_cannot_use_is_named(serve_set, monkeypatch):
     assert not silent, silent
 
 
-def test_every_download_menu_makes_its_picture(serve_set, monkeypatch):
+def test_every_download_menu_makes_its_picture(serve_set):
     serve_set(4)
     stills = {}
-    monkeypatch.setattr(downloads, "_menu", lambda title, still, *_: stills.update({title: still}))
     for place in (place for place in PLACES if place.file != "published"):
-        list(views(place))
+        for _, app in views(place):
+            stills |= app.session_state["figures"].stills
     assert len(stills) > 25
-    for title, still in stills.items():
-        assert still().picture("png", dpi=20).startswith(b"\x89PNG"), title
+    for exhibit in (still() for still in stills.values()):
+        assert exhibit.picture("png", dpi=20).startswith(b"\x89PNG"), exhibit.title

@@ -5,9 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from facecore.arrays import Floats, Pixels
-from facecore.figures.charts import (
-    accuracy_lines,
-)
+from facecore.figures.charts import accuracy_lines
 from facecore.figures.exhibit import Exhibit
 from facecore.figures.flipbook import Flipbook, Panel
 from facecore.galleries.framing import spread
@@ -53,7 +51,7 @@ def break_it(
         captions = [v.label or f"unknown (near {v.candidate})" for v in verdicts]
         if name in curves:
             captions = [
-                f"{c}\naccuracy {a:.0%}" for c, a in zip(captions, curves[name], strict=True)
+                f"{c}\nover all samples: {a:.0%}" for c, a in zip(captions, curves[name], strict=True)
             ]
         nearest = fold.task.images[[verdict.nearest[0] for verdict in verdicts]]
         panels.append(Panel(name, nearest, tuple(captions)))
@@ -61,7 +59,7 @@ def break_it(
         changes.append(f"{name} changes at {turned[0]}" if turned else f"{name} never changes")
     exhibit = Exhibit(
         "Each method's verdict and nearest face",
-        "; ".join(changes) + ".",
+        "; ".join(changes) + "." + " A percentage says how often the nearest face is right." * bool(curves),
         "The crop is spoiled after the face is found. The training faces stay clean.",
     )
     return Flipbook(exhibit, kind, steps, panels)

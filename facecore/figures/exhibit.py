@@ -2,6 +2,7 @@
 
 import base64
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import cv2
@@ -20,6 +21,10 @@ class Tile:
     image: Pixels
     caption: str = ""
     detail: str = ""
+
+    @cached_property
+    def uri(self) -> str:
+        return data_uri(self.image)
 
 
 @dataclass(frozen=True, eq=False)

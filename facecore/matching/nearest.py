@@ -5,10 +5,11 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import validate_data
 
 from facecore.arrays import Floats, Labels
 from facecore.catalogue import Choice, part
+from facecore.checked import checked_rows
 from facecore.matching.distances import distance_class, distances_to
 from facecore.ranges import check_ranges
 from facecore.subspace.base import class_means
@@ -44,8 +45,8 @@ class NearestFaces(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def distances(self, X: Any) -> Floats:
         """Return the distance to every training face, shape (n_probes, n_training)."""
-        check_is_fitted(self)
-        return self.measure_(validate_data(self, X, dtype=FLOATS, reset=False))
+        rows = checked_rows(self, X, FLOATS)
+        return self.measure_(rows)
 
     def class_distances(self, X: Any, distances: Floats) -> Floats:
         """Return the distance to each class, shape (n_probes, n_classes), given `distances(X)`."""
@@ -80,12 +81,12 @@ class NearestMean(NearestFaces):
 
     def fit(self, X: Any, y: Any) -> Self:
         super().fit(X, y)
-        rows = validate_data(self, X, dtype=FLOATS, reset=False)
+        rows = checked_rows(self, X, FLOATS)
         self.to_means_ = distances_to(class_means(rows, self.members_), self.distance_)
         return self
 
     def class_distances(self, X: Any, distances: Floats) -> Floats:
-        return self.to_means_(validate_data(self, X, dtype=FLOATS, reset=False))
+        return self.to_means_(checked_rows(self, X, FLOATS))
 
 
 class RankVote(NearestFaces):

@@ -10,9 +10,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils import gen_batches
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import validate_data
 
 from facecore.arrays import Floats, Labels
+from facecore.checked import checked_rows
 from facecore.errors import DeclinedError
 from facecore.work import checkpoint
 
@@ -89,5 +90,4 @@ class KernelSVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.calibrated_.predict_proba(rows))
 
     def _rows(self, X: Any) -> Floats:
-        check_is_fitted(self)
-        return np.asarray(validate_data(self, X, dtype=np.float64, reset=False))
+        return checked_rows(self, X, [np.float64])

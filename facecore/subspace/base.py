@@ -1,12 +1,14 @@
 """What the methods share: checked input, and projection onto a set of axes."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import validate_data
 
 from facecore.arrays import Floats, Indices
+from facecore.checked import checked_rows
 from facecore.errors import DeclinedError
 from facecore.ranges import check_ranges
 
@@ -24,9 +26,8 @@ class Subspace(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         """Return the scores, shape (n_samples, n_axes)."""
         return (self._rows(X, EXACT) - self.mean_) @ self.components_.T
 
-    def _rows(self, X: Any, dtype: Any = np.float64) -> Floats:
-        check_is_fitted(self)
-        return np.asarray(validate_data(self, X, dtype=dtype, reset=False))
+    def _rows(self, X: Any, dtypes: Sequence[Any] = (np.float64,)) -> Floats:
+        return checked_rows(self, X, dtypes)
 
     def _training_rows(self, X: Any) -> Floats:
         """8-bit rows stay so, since centring them makes the one large copy that is needed."""

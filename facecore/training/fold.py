@@ -45,6 +45,14 @@ class Fold:
         train = np.setdiff1d(self.train, twins)
         return self.memo.get(("without", *twins), lambda: Fold(self.task, train, self.test))
 
+    def trains_like(self, other: "Fold") -> bool:
+        """Whether the two would fit the same models and thresholds."""
+        columns = ("labels", "outsiders", "images")
+        return all(
+            np.array_equal(getattr(self.task, c)[self.train], getattr(other.task, c)[other.train])
+            for c in columns
+        )
+
     def model(self, method: str | Recipe, *, keep: bool = True) -> Model:
         """Without `keep`, the model is for one use, and only what other recipes share stays."""
         recipe = as_recipe(method)

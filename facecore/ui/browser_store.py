@@ -46,7 +46,7 @@ def _store() -> _Store:
     return store
 
 
-def sync(*, home: bool) -> None:
+def sync(notices: Any, *, home: bool) -> None:
     """Draw this on every page, before anything reads a gallery."""
     store, wanted = _store(), links.shared().get("gallery", "")
 
@@ -64,14 +64,13 @@ def sync(*, home: bool) -> None:
         "waiting": waiting,
         "refused": store.refused,
     }
-    with st.container(key="unseen"):
-        component("store", "server.js")(
-            key="store", data=data, on_news_change=changed, on_reconnected_change=lambda: None
-        )
+    component("store", "server.js")(
+        key="store", data=data, on_news_change=changed, on_reconnected_change=lambda: None
+    )
     if waiting:
         markup.block(markup.notice("Opening your gallery from this browser…"))
         st.stop()
-    with st.container(gap="xsmall", key="store-warnings"):
+    with notices:
         if store.refused and any(map(len, store.collection.galleries.values())):
             st.warning(
                 "Your work is unsaved: this browser refuses to store it. Save it as a file on the "
@@ -89,7 +88,7 @@ def _promise() -> str:
 
 def offer_to_forget(key: str = "forget") -> None:
     """Say where the visitor's photos are, with the way to remove them."""
-    markup.block(markup.notice(f"{_promise()} For learning, not for security."))
+    markup.block(markup.notice(f"{_promise()} For learning, not for security."), style="extra")
     mine = galleries.own()
     held = mine.galleries or mine.done or mine.undone or _store().unread
     if not (held or uploads.tray().upload or rooms.visit().shares):

@@ -7,8 +7,10 @@ import streamlit as st
 from facecore.galleries.downloads import SETS
 from facecore.galleries.gallery import Gallery
 from facecore.galleries.load import load_gallery
+from facecore.galleries.task import PERSON
 from facecore.lesson import Lesson
 from facecore.memo import Memo
+from facecore.training.fold import Fold
 
 
 @dataclass(eq=False)
@@ -36,6 +38,14 @@ def public_gallery(name: str) -> Gallery:
 
 def shared_lesson(gallery: Gallery, label: str) -> Lesson:
     return _shared_lessons.get((gallery.digest, label), lambda: Lesson(gallery.task(label)))
+
+
+def bundled_twin(fold: Fold) -> Fold | None:
+    """A copy of ORL, less the one photo that was added to it, needs no models of its own."""
+    if fold.task.label != PERSON:
+        return None
+    bundled = shared_lesson(public_gallery("orl"), PERSON).whole
+    return bundled if fold.trains_like(bundled) else None
 
 
 def own_lesson(gallery: Gallery, label: str) -> Lesson:

@@ -1,6 +1,7 @@
 """The verdicts of the teaching methods, as cards side by side."""
 
 from collections.abc import Mapping
+from functools import partial
 from html import escape
 
 from facecore.errors import DeclinedError
@@ -38,18 +39,22 @@ def cards(
     drawn, verdicts = [], {}
     for name, recipe in recipes.items():
         try:
-            verdict = verdicts[name] = judge(probe, recipe, passing)
+            key, make = ("card", recipe, passing), partial(_card, probe, recipe, passing)
+            verdicts[name], size, body = probe.remember(key, make)
         except DeclinedError as error:
             size = ""
             body = f'<p class="answer">Declines</p><p class="fact">{escape(str(error))}</p>'
-        else:
-            kind = "component" if {"components", "picked"} & set(recipe.options) else "feature"
-            size = counted(len(verdict.scores), kind)
-            body = f'{_body(probe, verdict)}<p class="fact">{_record(probe, recipe)}</p>'
         header = f"<header><b>{escape(name)}</b><span>{size}</span></header>"
         look = f'class="card{" chosen" * (name == chosen)}" style="--ink:{method_colour(name)}"'
         drawn.append(f"<div {look}>{header}{body}</div>")
     return f'<div class="cards">{"".join(drawn)}</div>', verdicts
+
+
+def _card(probe: Probe, recipe: Recipe, passing: float | None) -> tuple[Verdict, str, str]:
+    verdict = judge(probe, recipe, passing)
+    kind = "component" if {"components", "picked"} & set(recipe.options) else "feature"
+    body = f'{_body(probe, verdict)}<p class="fact">{_record(probe, recipe)}</p>'
+    return verdict, counted(len(verdict.scores), kind), body
 
 
 def _body(probe: Probe, verdict: Verdict) -> str:

@@ -1,57 +1,66 @@
 """The menu that saves an exhibit as a picture, and its curves as a table."""
 
 import re
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from html import escape
+from zlib import crc32
 
 import streamlit as st
 
+from facecore.errors import FacecoreError
 from facecore.experiments.export import curve_rows, to_csv
 from facecore.figures.exhibit import Exhibit
 from facecore.figures.saving import PICTURE_KINDS
+from facecore.ui import inbox
 
 CURVES = ("scatter", "scattergl", "bar")
 
 
+@dataclass(eq=False)
+class Figures:
+    """Those on a visitor's screen. A file is made only once it is asked for."""
+
+    stills: dict[str, Callable[[], Exhibit]] = field(default_factory=dict)
+
+    def __call__(self, query: Mapping[str, str], body: bytes) -> bytes:
+        still = self.stills.get(query.get("figure", ""))
+        if still is None:
+            raise FacecoreError("This figure is no longer on the page.")
+        exhibit, kind = still(), query.get("as", "")
+        if kind == "csv" and exhibit.chart is not None:
+            return to_csv(curve_rows(exhibit.chart, exhibit.about))
+        return exhibit.picture(kind)
+
+
+def begin(*, allowed: bool) -> None:
+    """Start a run. Figures hold faces and names, so in a class room only the lecturer may save."""
+    st.session_state["figures"] = figures = Figures() if allowed else None
+    if figures:
+        st.session_state["figures address"] = inbox.address("figures", figures, megabytes=0)
+    else:
+        inbox.close("figures")
+
+
 def button(label: str, make: Callable[[], bytes], file: str, key: str) -> None:
-    """The file is made, and exists on the server, only once it is asked for."""
     icon = ":material/download:"
     st.download_button(label, make, file, key=key, on_click="ignore", icon=icon, size="small")
 
 
-def allow(allowed: bool) -> None:
-    """Figures hold faces and names, so on a class room only its lecturer gets the menus."""
-    st.session_state["downloads allowed"] = allowed
-
-
-def menu(exhibit: Exhibit, still: Callable[[], Exhibit], key: str, *, curves: bool = False) -> None:
-    if st.session_state.get("downloads allowed", True):
-        curves = curves or any(t.type in CURVES for t in getattr(exhibit.chart, "data", ()))
-        _menu(exhibit.title, still, key, curves)
-
-
-@st.fragment
-def _menu(title: str, still: Callable[[], Exhibit], key: str, curves: bool) -> None:
-    """Its buttons are drawn only while it is open, so a shut menu costs a click almost nothing."""
-    name = re.sub(r"\W+", "-", title.lower()).strip("-")[:60]
-    label, icon = f"Download {re.sub(r'[^ 0-9A-Za-z]', '', title)}", ":material/download:"
-    opener = st.popover(
-        label, type="tertiary", icon=icon, key=f"extra-save {key}", on_change="rerun"
+def menu(exhibit: Exhibit, still: Callable[[], Exhibit], key: str, *, curves: bool = False) -> str:
+    """Plain links, since every Streamlit element on a page slows each click on it."""
+    figures: Figures | None = st.session_state["figures"]
+    if figures is None:
+        return ""
+    number = str(crc32(key.encode()))  # a title may hold a name, which no address may
+    figures.stills[number] = still
+    curves = curves or any(trace.type in CURVES for trace in getattr(exhibit.chart, "data", ()))
+    address = f"{st.session_state['figures address']}?figure={number}"
+    name = re.sub(r"\W+", "-", exhibit.title.lower()).strip("-")[:60]
+    files = "".join(
+        f'<a href="{address}&amp;as={kind}" download="{name}.{kind}">{kind.upper()}</a>'
+        for kind in (*PICTURE_KINDS, *["csv"] * curves)
     )
-    if opener.open:
-        with opener.container(horizontal=True, gap="xsmall"):
-            for kind in PICTURE_KINDS:
-                button(
-                    kind.upper(), partial(_picture, still, kind), f"{name}.{kind}", f"{key}.{kind}"
-                )
-            if curves:
-                button("CSV", partial(_table, still), f"{name}.csv", f"{key}.csv")
-
-
-def _picture(still: Callable[[], Exhibit], kind: str) -> bytes:
-    return still().picture(kind)
-
-
-def _table(still: Callable[[], Exhibit]) -> bytes:
-    exhibit = still()
-    return to_csv(curve_rows(exhibit.chart, exhibit.about))
+    label = escape(f"Download {exhibit.title}")
+    opener = f'<summary class="icon" aria-label="{label}">download</summary>'
+    return f'<details class="save extra" name="menu">{opener}<div>{files}</div></details>'

@@ -1,6 +1,6 @@
 """Let a piece in the browser call Python without running the page again.
 
-Photos, video frames and stored galleries travel this way: as plain bytes, held only in memory.
+Photos, video frames, galleries and figures travel this way: as plain bytes, held only in memory.
 An inbox has an address that cannot be guessed, and lasts as long as its visitor's session.
 """
 
@@ -37,7 +37,7 @@ class _Inbox:
 
 _inboxes: WeakValueDictionary[str, _Inbox] = WeakValueDictionary()
 # Were a hall's photos all searched at once, every click would wait among them for a core.
-_queue = ThreadPoolExecutor(cores(), "inbox")
+_queue = ThreadPoolExecutor(max(1, cores() - 1), "inbox")
 SMALL = 2_000  # bytes: a name or an order, which need not wait behind photos
 
 
@@ -75,7 +75,9 @@ async def _deliver(request: Request) -> Response:
         return Response(status_code=400)
     except FacecoreError as error:
         return JSONResponse(str(error), 422)
-    return Response(answer) if isinstance(answer, bytes) else JSONResponse(answer)
+    if isinstance(answer, bytes):
+        return Response(answer, 200, {"Cache-Control": "no-store"}, "application/octet-stream")
+    return JSONResponse(answer)
 
 
-ROUTE = Route("/{base:path}inbox/{token}", _deliver, methods=["POST"])
+ROUTE = Route("/{base:path}inbox/{token}", _deliver, methods=["GET", "POST"])

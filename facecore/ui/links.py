@@ -67,11 +67,16 @@ def spelled(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
+def changed(**changes: object) -> dict[str, str]:
+    """What the address would hold after these changes. None removes a key."""
+    return {k: spelled(v) for k, v in {**_usable(), **changes}.items() if v is not None}
+
+
 def write(**changes: object) -> None:
-    """Change the address, as one history entry. None removes a key."""
-    values = {**_usable(), **changes}
+    """Change the address, as one history entry."""
+    values = changed(**changes)
     st.session_state["refusals"].keys -= set(changes)
-    st.query_params.from_dict({k: spelled(v) for k, v in values.items() if v is not None})
+    st.query_params.from_dict(values)
 
 
 def read(key: str, parse: Callable[[str], T], default: T) -> T:

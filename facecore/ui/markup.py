@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from facecore.figures.charts import enlarged
-from facecore.figures.exhibit import Exhibit, Tile, data_uri
+from facecore.figures.exhibit import Exhibit, Tile
 from facecore.paths import APP_ROOT
 from facecore.ui import downloads, links
 
@@ -37,8 +37,8 @@ def link(name: str, label: str, *, icon: str | None = None, **values: object) ->
     st.page_link(page(name), label=label, icon=icon, query_params=query)
 
 
-def block(*parts: str) -> None:
-    st.html(f'<div class="fc">{"".join(parts)}</div>')
+def block(*parts: str, style: str = "") -> None:
+    st.html(f'<div class="{f"fc {style}".strip()}">{"".join(parts)}</div>')
 
 
 def notice(text: str) -> str:
@@ -47,7 +47,7 @@ def notice(text: str) -> str:
 
 def tiles(items: Iterable[Tile], style: str = "tiles") -> str:
     figures = (
-        f'<figure><img src="{data_uri(tile.image)}" alt="{"" if tile.caption else "A face"}">'
+        f'<figure><img src="{tile.uri}" alt="{"" if tile.caption else "A face"}">'
         f"<figcaption>{escape(tile.caption)}<small>{escape(tile.detail)}</small></figcaption></figure>"
         for tile in items
     )
@@ -67,24 +67,24 @@ def show(
     brief: bool = False,
     still: Callable[[], Exhibit] | None = None,
     curves: bool = False,
+    drawing: str = "",
     **chart: Any,
 ) -> None:
     """Draw the title with its formula and downloads, the sentence, then the pictures or the chart.
 
-    `brief` puts the sentence away with the formula. `still` makes what is downloaded, where a
-    script draws the pictures, and `curves` says that it has points for a CSV. Other keywords go to
-    `st.plotly_chart`.
+    `brief` puts the sentence away with the formula. Where a script or the HTML of `drawing` stands
+    for the pictures, `still` makes what is downloaded, and `curves` says that it has points for a
+    CSV. Other keywords go to `st.plotly_chart`.
     """
     key = chart.setdefault("key", f"chart {exhibit.title}")
     with st.container(gap="xsmall"):
-        with st.container(horizontal=True, wrap=False, gap=None, key=f"title-{key}"):
-            hint = f"{plain(exhibit.notice)}\n\n" * brief + exhibit.formula
-            st.header(plain(exhibit.title), help=hint, anchor=False)
-            if still or not exhibit.is_blank:
-                downloads.menu(exhibit, still or exhibit.still, key, curves=curves)
-        words = "" if brief else notice(exhibit.notice)
-        if words or exhibit.tiles:
-            block(words, tiles(exhibit.tiles, style) if exhibit.tiles else "")
+        hint = f"{plain(exhibit.notice)}\n\n" * brief + exhibit.formula
+        st.header(plain(exhibit.title), help=hint, anchor=False)
+        menu = ""
+        if still or not exhibit.is_blank:
+            menu = downloads.menu(exhibit, still or exhibit.still, key, curves=curves)
+        pictures = drawing or (tiles(exhibit.tiles, style) if exhibit.tiles else "")
+        block(menu, "" if brief else notice(exhibit.notice), pictures, style="exhibit")
         if exhibit.chart is not None:
             config = {"displayModeBar": False}
             figure = enlarged(exhibit.chart) if links.flag("projector") else exhibit.chart

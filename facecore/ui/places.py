@@ -1,12 +1,15 @@
 """The pages in the order of the lesson, and the top bar that leads to them."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
-from facecore.ui import controls, markup
+from facecore.ui import links, markup
 
+FOLLOWING = Path(__file__).with_name("widgets").joinpath("follow.js").read_text("utf-8")
 DATA = ("gallery", "task")
 MATCHING = (*DATA, "method", "cutoff", "distance")
 
@@ -45,34 +48,38 @@ def route() -> tuple[Place, Any]:
 
 
 def draw_bar(bar: Any, here: Place) -> None:
+    """One block of HTML, since every Streamlit element on a page slows each click on it."""
+
+    def tabs(places: list[Place], style: str) -> str:
+        current = {here: ' aria-current="page"'}
+        return "".join(
+            f'<a class="{style}" {_leading_to(place, links.shared())}{current.get(place, "")}>'
+            f"{place.title}</a>"
+            for place in places
+        )
+
     in_bar = [place for place in PLACES if place.in_bar]
-    with bar:
-        _links(in_bar[:ON_A_PHONE])
-        with st.container(horizontal=True, gap="xxsmall", width="content", key="wide-places"):
-            _links(in_bar[ON_A_PHONE:])
-        _more(here, in_bar[ON_A_PHONE:])
-        st.space("stretch")
-        controls.switch("Projector", "projector")
-
-
-@st.fragment
-def _more(here: Place, crowded_out: list[Place]) -> None:
-    """Its links are drawn only while it is open, so that they cost other clicks nothing."""
-    # A key for each page, so that the menu is shut on arrival.
-    menu = st.popover("More", type="tertiary", key=f"more-{here.file}", on_change="rerun")
-    if menu.open:
-        with menu.container(gap="xsmall", key="narrow-places"):
-            _links(crowded_out)
-        with menu.container(gap="xsmall"):
-            _links([place for place in PLACES if not place.in_bar])
-
-
-def _links(places: list[Place]) -> None:
-    for place in places:
-        markup.link(place.file, place.title)
+    always, if_room = in_bar[:ON_A_PHONE], in_bar[ON_A_PHONE:]
+    more = tabs(if_room, "narrow") + tabs([place for place in PLACES if not place.in_bar], "")
+    projecting = links.flag("projector")
+    switched = _leading_to(here, links.changed(projector=None if projecting else True))
+    bar.html(
+        f'<nav class="bar" aria-label="Pages">{tabs(always, "")}{tabs(if_room, "wide")}'
+        f'<details name="menu"><summary>More</summary><div>{more}</div></details>'
+        f'<a role="switch" aria-checked="{links.spelled(projecting)}" {switched}>Projector</a>'
+        f"</nav><script>{FOLLOWING}</script>",
+        unsafe_allow_javascript=True,
+    )
 
 
 def draw_next(here: Place) -> None:
     """Lead on through the lesson, which ends before the Gallery."""
     for place in PLACES[PLACES.index(here) + 1 : -1][:1]:
-        markup.link(place.file, f"Next: {place.title}", icon=":material/arrow_forward:")
+        target = _leading_to(place, links.shared())
+        markup.block(f'<a class="next" {target}>Next: {place.title}</a>', style="extra")
+
+
+def _leading_to(place: Place, values: dict[str, str]) -> str:
+    path = "./" if place == PLACES[0] else place.file
+    query = f"?{urlencode(values)}" if values else ""
+    return f'data-follow href="{path}{query.replace("&", "&amp;")}"'

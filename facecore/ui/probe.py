@@ -16,7 +16,7 @@ from facecore.imaging.alter import simulate_lighting
 from facecore.imaging.crop import Face
 from facecore.memo import Memo
 from facecore.training.fold import Fold
-from facecore.ui import controls, galleries, markup, uploads
+from facecore.ui import cache, controls, galleries, markup, uploads
 from facecore.ui.settings import Settings
 from facecore.ui.uploads import Upload
 
@@ -95,7 +95,10 @@ def of_upload(settings: Settings, upload: Upload, face: Face) -> Probe:
     key = (gallery.digest, settings.label, face)
     image = upload.cut(gallery, face)
     whole = settings.lesson.whole
-    return Probe(image, picture, whole.without(image), whole, upload.memo, key, upload=upload)
+    fold = whole.without(image)
+    if fold is not whole:
+        fold = fold.memo.get("fitted twin", lambda: cache.bundled_twin(fold)) or fold
+    return Probe(image, picture, fold, whole, upload.memo, key, upload=upload)
 
 
 def choose_sample(settings: Settings) -> Probe | None:

@@ -2,6 +2,7 @@
 
 import time
 from html import escape
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
@@ -16,12 +17,10 @@ class StoppedError(Exception):
 
 
 def begin(page: str) -> None:
-    """Make the place where waits show. It stays hidden until one does."""
+    """Make the place where waits show."""
     state, view = st.session_state, (page, st.query_params.to_dict())
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="waiting"):
-        state["waiting place"], state["waiting since"] = st.empty(), time.monotonic()
-        if st.button("Stop", icon=":material/stop:", key="stop waiting"):
-            state["stopped at"] = view
+    state["waiting place"], state["waiting bar"] = st.container(key="waiting"), None
+    state["waiting since"] = time.monotonic()
     state["is stopped"] = state.pop("stopped at", None) == view
     state["view"] = view
 
@@ -32,14 +31,28 @@ def end() -> None:
 
 def offer_to_go_on() -> None:
     """Stay stopped, until the visitor asks again or moves to another view."""
-    st.session_state["stopped at"] = st.session_state["view"]
+    _stop()
     st.info("Stopped. Change a setting, or run it again.")
     st.button("Run again", on_click=st.session_state.pop, args=("stopped at", None))
 
 
+def _stop() -> None:
+    st.session_state["stopped at"] = st.session_state["view"]
+
+
+def _place_for_bar() -> Any:
+    """Its button is drawn once a run, at the first wait that is long enough to show."""
+    state = st.session_state
+    if state["waiting bar"] is None:
+        with state["waiting place"]:
+            state["waiting bar"] = st.empty()
+            st.button("Stop", icon=":material/stop:", key="stop waiting", on_click=_stop)
+    return state["waiting bar"]
+
+
 def _watch(job: work.Job) -> None:
     state, start = st.session_state, time.monotonic()
-    place, since, shown = state["waiting place"], state["waiting since"], False
+    since, shown = state["waiting since"], False
     add_script_run_ctx(job)
     job.start()
     while not job.wait(work.GLANCE):
@@ -48,10 +61,10 @@ def _watch(job: work.Job) -> None:
             if since and state["is stopped"]:
                 raise StoppedError
             # Drawing is also where Streamlit ends a run, after a click or when the tab closes.
-            place.html(_bar(job, waited))
+            _place_for_bar().html(_bar(job, waited))
             shown = True
     if shown:
-        place.empty()
+        _place_for_bar().empty()
 
 
 def _bar(job: work.Job, waited: float) -> str:

@@ -74,16 +74,16 @@ def verdicts(settings: Settings, probe: Probe, strongest: Verdict) -> None:
 def model(settings: Settings, fold: Fold) -> None:
     lesson, recipe = settings.lesson, settings.recipe.space
     cutoff, features = settings.cutoff, settings.features
-    faces, *columns = st.container(key="model").columns(3, gap="medium")
-    with faces, suppress(DeclinedError):
+    row = st.container(key="model")
+    with row, suppress(DeclinedError):
         basis = lesson.exhibit(spectrum.basis_images, fold, recipe, settings.title, EIGENFACES)
         markup.show(basis, "tiles basis", brief=bool(basis.tiles))
-    for column, (numbers, chart) in zip(columns, CHARTS.items(), strict=True):
-        with column, suppress(DeclinedError):
+    for numbers, chart in CHARTS.items():
+        with row, suppress(DeclinedError):
             cut = lesson.exhibit(numbers, fold, cutoff, features)
             still = partial(chart, fold, cutoff, features=features)
-            markup.show(cut.words, brief=True, still=still, curves=True)
-            markup.block(_profile(cut))
+            drawing = lesson.exhibit(_profile, cut)
+            markup.show(cut.words, brief=True, still=still, curves=True, drawing=drawing)
 
 
 def _profile(cut: Cut) -> str:

@@ -1,14 +1,12 @@
 """What a class room shows: the invitation, the wall, and the class's own face space."""
 
 import math
-from dataclasses import replace
 from html import escape
 from urllib.parse import urljoin, urlsplit
 
 import segno
 import streamlit as st
 
-from facecore.figures.exhibit import data_uri
 from facecore.figures.portrait import Portrait
 from facecore.rooms.room import Edition, Room
 from facecore.ui import markup, network
@@ -61,15 +59,15 @@ def draw(edition: Edition, view: str, *, brief: bool = False, you: str = "") -> 
     size = "brief" if brief else "full"
     own = next((at for at, member in enumerate(edition.members) if member.owner == you), None)
     if view == "wall":
-        markup.show(replace(portrait.wall(), tiles=[]), brief=True, still=portrait.wall)
-        markup.block(once(("wall", size), lambda: _wall(portrait, size)))
+        drawn = once((view, size), lambda: _wall(portrait, size))
+        markup.show(portrait.wall(), brief=True, drawing=drawn)
     elif view == "eigenfaces":
         exhibit = once((view, size), lambda: portrait.eigenfaces(3 if brief else 8))
         markup.show(exhibit, f"class-eigenfaces {size}", brief=brief)
     elif view == "map":
-        markup.show(portrait.map()[0], brief=brief, still=portrait.map_as_chart)
         drawn = once((view, size), lambda: _map(portrait, size))
-        markup.block(drawn.replace(f'<figure data-at="{own}"', '<figure class="you"'))
+        drawn = drawn.replace(f'<figure data-at="{own}"', '<figure class="you"')
+        markup.show(portrait.map()[0], brief=brief, still=portrait.map_as_chart, drawing=drawn)
     elif len(edition.members) < 2:
         markup.block(markup.notice("The nearest pairs need a second person."))
     else:
@@ -92,7 +90,7 @@ def _map(portrait: Portrait, size: str) -> str:
     count, places = len(portrait.faces), portrait.map()[1]
     figures = "".join(
         f'<figure data-at="{at}" style="left:{across:.1%};top:{1 - up:.1%}">'
-        f'<img src="{data_uri(face.image)}" alt="">'
+        f'<img src="{face.uri}" alt="">'
         f"<figcaption>{escape(face.caption)}</figcaption></figure>"
         for at, (face, (across, up)) in enumerate(zip(portrait.faces, places, strict=True))
     )

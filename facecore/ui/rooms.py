@@ -98,9 +98,8 @@ def sync(*, on_its_page: bool) -> None:
         "drawn": here.state if who else "False",
         "every": every if here.room or not who else 0,
     }
-    with st.container(key="unseen-room"):
-        component("room", "server.js")(key="room-watch", data=data, on_changed_change=lambda: None)
-    downloads.allow(not (wanted and here.room) or here.is_lecturer)
+    component("room", "server.js")(key="room-watch", data=data, on_changed_change=lambda: None)
+    downloads.begin(allowed=not (wanted and here.room) or here.is_lecturer)
     if not wanted:
         return
     if not who:

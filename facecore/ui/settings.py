@@ -66,7 +66,7 @@ class Settings:
 
     @property
     def subject(self) -> str:
-        return f"{self.gallery.title} · {self.gallery.label_title(self.label)}"
+        return f"{galleries.titles()[self.source]} · {self.gallery.label_title(self.label)}"
 
     @property
     def shown(self) -> dict[str, Recipe]:
@@ -154,10 +154,9 @@ def draw(shown: Collection[str]) -> None:
     if not shown:
         return
 
-    with st.container(gap="xsmall", key="extra-keeping"):
-        browser_store.offer_to_forget()
-        if message := st.session_state.pop("done", ""):
-            st.toast(plain(message), icon=":material/check:")
+    browser_store.offer_to_forget()
+    if message := st.session_state.pop("done", ""):
+        st.toast(plain(message), icon=":material/check:")
 
 
 def _percent(text: str) -> int:

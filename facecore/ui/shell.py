@@ -12,14 +12,14 @@ from facecore.ui import browser_store, inbox, links, markup, places, progress, r
 st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=300)
 place, page = places.route()
 st.html(ASSETS / "style.css")
-bar = st.container(horizontal=True, wrap=False, vertical_alignment="center", gap=None, key="bar")
-links.begin(st.container(gap="xsmall", key="refusals"))
+bar, notices = st.container(key="bar"), st.container(gap="xsmall", key="notices")
+links.begin(notices)
 progress.begin(place.file)
 panel: Any = st.sidebar
 if links.flag("projector"):
     st.html(ASSETS / "projector.css")
     panel = bar.popover("Settings", type="tertiary") if place.controls else panel
-browser_store.sync(home=place == places.PLACES[0])
+browser_store.sync(notices, home=place == places.PLACES[0])
 rooms.sync(on_its_page=place.file == "room")
 if place.file != "rankings":
     inbox.close("board")  # it holds a gallery and a photo
@@ -34,6 +34,5 @@ except progress.StoppedError:
     progress.offer_to_go_on()
 except FacecoreError as error:
     st.warning(markup.plain(str(error)), icon=":material/info:")
-with st.container(key="extra-next"):
-    places.draw_next(place)
+places.draw_next(place)
 progress.end()

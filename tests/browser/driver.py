@@ -159,7 +159,7 @@ class Visitor:
     def go(self, title):
         link = self.page.get_by_role("link", name=title, exact=True)
         if not link.count():
-            self.page.locator(".st-key-bar").get_by_role("button", name="More").click()
+            self.page.locator(".bar summary").click()
         link.first.click()
         expect(self.page.locator("h1")).to_have_text(title)
         return self.settle()
@@ -186,10 +186,16 @@ class Visitor:
         self.page.locator("input[type=file]").first.set_input_files(payload)
         return self.settle(0.6)
 
-    def download(self, name):
+    def download(self, name, figure=None):
+        """Press a download button or, for a `figure` by its title, a link in its menu."""
         with self.page.expect_download() as download:
-            menu = self.page.get_by_test_id("stPopoverBody").filter(visible=True)
-            (menu if menu.count() else self.page).get_by_role("button", name=name).first.click()
+            if figure:
+                opener = self.page.get_by_label(f"Download {figure}")
+                opener.click()
+                self.page.get_by_role("link", name=name, exact=True).click()
+                opener.click()
+            else:
+                self.page.get_by_role("button", name=name).first.click()
         self.settle()
         return download.value.path().read_bytes()
 

@@ -117,8 +117,8 @@ def test_a_tap_opens_what_was_tapped(arrive):
     expect(row(visitor, "Eigenvalue").first).not_to_have_text("1")
     first = row(visitor, "Eigenvalue").first.inner_text()
     expect(row(visitor.reload(), "Eigenvalue").first).to_have_text(first)
-    visitor.click("Download Eigenvalue against")
-    assert visitor.download("SVG").count(b"<image") == 24  # two rows, and what the pick sees
+    svg = visitor.download("SVG", "Eigenvalue against")
+    assert svg.count(b"<image") == 24  # two rows, and what the pick sees
 
     visitor.open("ladder?photos=1")
     for bar, title in ((3, "Edges"), (1, "Weights")):

@@ -64,17 +64,15 @@ def test_long_names_that_differ_in_the_middle_label_the_matrix_apart(arrive, fra
 
 def test_charts_strips_and_flipbooks_download(arrive):
     visitor = arrive().open("compare?show=ranks")
-    assert b"<svg" in (svg := visitor.click("Download Cumulative match").download("SVG"))
+    assert b"<svg" in (svg := visitor.download("SVG", "Cumulative match"))
     assert method_colour("DPCA").lower().encode() in svg
-    assert b"DPCA,20," in visitor.download("CSV")
-    visitor.page.keyboard.press("Escape")
-    visitor.go("Eigenfaces").click("Download The training faces")
-    strip = Image.open(io.BytesIO(visitor.download("PNG")))
+    assert b"DPCA,20," in visitor.download("CSV", "Cumulative match")
+    visitor.go("Eigenfaces")
+    strip = Image.open(io.BytesIO(visitor.download("PNG", "The training faces")))
     assert strip.width > 2000
     assert np.asarray(strip.convert("L")).std() > 50
-    visitor.page.keyboard.press("Escape")
-    visitor.click("Morph", "tab").click("Download Morph")
-    assert visitor.download("SVG").count(b"<image") == 10
+    visitor.click("Morph", "tab")
+    assert visitor.download("SVG", "Morph").count(b"<image") == 10
 
 
 def test_a_long_run_can_be_stopped(arrive):

@@ -80,7 +80,7 @@ def test_back_undoes_an_edit_by_hand(arrive):
 
 def test_a_phone_reaches_every_page_from_the_bar(arrive):
     visitor = arrive(size=PHONE).open("by_hand?task=glasses")
-    expect(visitor.page.get_by_role("button", name="More")).to_be_in_viewport(ratio=1)
+    expect(visitor.page.locator(".bar summary")).to_be_in_viewport(ratio=1)
     assert visitor.go("Gallery").link == "gallery?task=glasses"
     expect(visitor.page.get_by_role("link", name="By hand")).to_have_count(0)
 

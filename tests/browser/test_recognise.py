@@ -44,7 +44,7 @@ def test_the_small_charts_cut_where_the_methods_do_and_download_in_full(arrive, 
     visitor = arrive().open("?cutoff=0.8")
     kept = [fold.space(PRESETS[name].tuned(cutoff=0.8)).size for name in ("pca90", "dpca")]
     expect(visitor.page.locator(".profile .mark")).to_have_text([f"80% at {n}" for n in kept])
-    table = visitor.click("Download Energy curve").download("CSV")
+    table = visitor.download("CSV", "Energy curve")
     assert table.count(b"Energy") == len(fold.train) - 1
 
 
@@ -88,7 +88,7 @@ def test_upload_change_settings_change_page_and_return(arrive, orl, people, fram
 def test_a_deep_link_on_a_fresh_server_that_listens_only_locally(arrive, tmp_path):
     with serve(tmp_path, ("streamlit", "run", "app.py"), cwd=ROOT) as (url, server):
         visitor = arrive(url).open("rankings?task=lighting+(simulated)&cutoff=70&component=3")
-        visitor.sees("ORL · lighting (simulated)")
+        visitor.sees("(ORL) · lighting (simulated)")
         expect(visitor.page.get_by_role("slider", name="Cut-off")).to_have_value("70")
         expect(visitor.page.get_by_role("heading", name="Component 3")).to_be_visible()
         assert {c.laddr.ip for c in psutil.Process(server.pid).net_connections()} == {"127.0.0.1"}

@@ -41,7 +41,8 @@ def wall(visitor, *names):
 
 
 def offers(visitor, name):
-    return visitor.page.get_by_role("button", name=re.compile(name)).count() > 0
+    page, words = visitor.page, re.compile(name)
+    return page.get_by_role("button", name=words).or_(page.get_by_label(words)).count() > 0
 
 
 def all_that_arrives(visitor):

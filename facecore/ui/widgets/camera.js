@@ -3,7 +3,7 @@
 // A page on plain HTTP gets no video, but a phone will still lend it the camera app.
 const hasVideo = Boolean(navigator.mediaDevices?.getUserMedia);
 const isPhone = matchMedia("(pointer: coarse)").matches;
-const FRAME_SIDE = 640, FRAME_GAP = 60; // pixels; milliseconds
+const FRAME_SIDE = 640; // pixels
 
 const button = (text, onclick, className = "") => el("button", { type: "button", onclick, className }, text);
 
@@ -57,8 +57,8 @@ class Camera {
   on = false;
 
   // Hand `use` the newest frame each time that it is done with the last, until the camera stops.
-  // So a slow server gets fewer frames, and never an old one.
-  async run(use) {
+  // So a slow server gets fewer frames, and never an old one. `gap` is in milliseconds.
+  async run(use, gap = 60) {
     this.on = true;
     try {
       const wanted = { video: { facingMode: "user", width: { ideal: FRAME_SIDE } } };
@@ -68,7 +68,7 @@ class Camera {
       if (this.on) await this.video.play();
       while (this.on && this.view.isConnected && !document.hidden) {
         if (!this.video.srcObject.active) throw new Error("The camera was disconnected.");
-        const pause = new Promise((resolve) => setTimeout(resolve, FRAME_GAP));
+        const pause = new Promise((resolve) => setTimeout(resolve, gap));
         await use(this.frame());
         await pause;
       }

@@ -1,5 +1,6 @@
 // Type a name, press one button and turn your head. Photos can be chosen or dropped instead.
 const BURST = 4000, FEWEST_FRAMES = 12, PATIENCE = 12000; // milliseconds, frames, milliseconds
+const GAP = 300; // milliseconds; frames that are closer show nothing new, and a whole class sends them
 const HINT = "Five to eight photos work well, each a little different. You can drop them here.";
 
 function build(root, current) {
@@ -68,7 +69,7 @@ function build(root, current) {
       status.textContent = answer.face ? `Turn your head a little: left, right, up and down. ${answer.advice}` : advice;
       progress.value = Math.min(started && (now - started) / BURST, frames / FEWEST_FRAMES);
       if (progress.value >= 1 || now - seen > PATIENCE) camera.stop();
-    });
+    }, GAP);
     if (cancelled) return show(await send({ do: "cancel" }));
     await review(frames ? [] : [`No face was found. ${advice}`], confirm || progress.value < 1);
   }
