@@ -3,12 +3,13 @@ from pathlib import Path
 
 # Before NumPy loads. Each worker has about one core, and further threads would only spin.
 if "PYTEST_XDIST_WORKER" in os.environ:
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
-from facecore import load_gallery
+from facecore import load_gallery, save_gallery
 from facecore.galleries.orl import orl_frames
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
@@ -61,15 +62,30 @@ def yale64(data):
 
 
 @pytest.fixture(scope="session")
-def yale(data):
-    return load_gallery(data / "yale")
+def imported_once(data, tmp_path_factory, worker_id):
+    """Finding a set's faces is slow, so one worker leaves its gallery for the other."""
+    base = tmp_path_factory.getbasetemp()
+
+    def imported_once(name):
+        file = (base if worker_id == "master" else base.parent) / f"{name}.faces"
+        with FileLock(file.with_suffix(".lock")):
+            if not file.exists():
+                save_gallery(load_gallery(data / name), file)
+        return load_gallery(file)
+
+    return imported_once
 
 
 @pytest.fixture(scope="session")
-def london(data):
-    return load_gallery(data / "london")
+def yale(imported_once):
+    return imported_once("yale")
 
 
 @pytest.fixture(scope="session")
-def lfw(data):
-    return load_gallery(data / "lfw")
+def london(imported_once):
+    return imported_once("london")
+
+
+@pytest.fixture(scope="session")
+def lfw(imported_once):
+    return imported_once("lfw")

@@ -12,6 +12,12 @@ from facecore.ui.server import SHELL
 from tests.helpers import class_folders, written
 
 
+@pytest.fixture(autouse=True)
+def no_packaged_components(monkeypatch):
+    """Each run would search every installed package for them, which is half of its time."""
+    monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
+
+
 @pytest.fixture
 def serve_set(frames, tmp_path, monkeypatch):
     def serve_set(photos, people=("ann", "bo")):

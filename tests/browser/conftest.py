@@ -9,15 +9,19 @@ from tests.browser.driver import CAMERA, QUIET, Visitor, film, serve
 from tests.browser.tabs import Tabs
 from tests.mirror import mirror
 
+# A test's page is gone before optimising its scripts has paid for itself.
+UNOPTIMISED = "--js-flags=--no-turbofan --no-maglev"
+
 
 @pytest.fixture(scope="session")
 def launch():
-    chromium = os.environ.get("FACECORE_CHROMIUM") or shutil.which("chromium")
+    found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    chromium = os.environ.get("FACECORE_CHROMIUM") or found
     if not chromium:
         pytest.skip("needs Chromium: put it on the PATH or set FACECORE_CHROMIUM")
     with sync_playwright() as playwright:
         yield lambda *flags: playwright.chromium.launch(
-            executable_path=chromium, args=[*QUIET, *CAMERA, *flags]
+            executable_path=chromium, args=[*QUIET, *CAMERA, UNOPTIMISED, *flags]
         )
 
 

@@ -34,6 +34,7 @@ def intercept(event, details):
             print(event, details, file=log)
         raise OSError("intercepted")
 sys.addaudithook(intercept)
+sys.modules["uvloop"] = None  # it would connect unheard; Python's own loop takes its place
 """
 
 
