@@ -9,7 +9,7 @@ from facecore.figures.rebuild import rebuild as rebuilding
 from facecore.figures.rebuild import rebuild_error
 from facecore.ui import controls, hands_on, markup
 from facecore.ui.probe import offer
-from facecore.ui.settings import current
+from facecore.ui.settings import current, hide
 
 settings = current()
 probe = offer("Eigenfaces", settings)
@@ -26,6 +26,8 @@ if learned.open:
             lesson.exhibit(spectrum.eigenvalues, fold),
             lesson.exhibit(spectrum.energy, fold, settings.cutoff),
         )
+else:
+    hide("cutoff")
 if probe is None and (rebuild.open or morph.open):
     st.info("This gallery has no photo to spare as a sample. Choose a photo.")
 if rebuild.open and probe:

@@ -12,12 +12,13 @@ settings = current()
 probe = offer("Face space", settings)
 fold, recipe = probe.fold if probe else settings.lesson.held_out, settings.recipe
 image, verdict = (probe.image, cards.judge(probe, recipe)) if probe else (None, None)
+menus = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="rules")
 places, why = controls.tabs("look", map="Map", why="Why this match?")
 if places.open:
+    with menus:
+        rules = rule_menus()
+        axes = 3 if controls.switch("3-D", "solid") else 2
     with places:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            rules = rule_menus()
-            axes = 3 if controls.switch("3-D", "solid") else 2
         nearest = verdict.nearest if verdict else None
         hands_on.face_map(maps.face_map(fold, image, nearest, rules, settings.features, axes))
 if why.open and not probe:

@@ -12,7 +12,7 @@ from facecore.paths import ASSETS
 from facecore.ui import board, controls, hands_on, inbox, markup
 from facecore.ui.probe import offer
 from facecore.ui.rule_menus import rule_menus
-from facecore.ui.settings import current
+from facecore.ui.settings import current, hide
 from facecore.work import report
 
 settings = current()
@@ -63,10 +63,14 @@ if wins.open:
             except FacecoreError as error:
                 st.info(markup.plain(f"Accuracy cannot be measured here. {error}"))
 if walk.open:
+    hide("features", "cutoff", "distance")
+    # By number, so that a link carries nobody's name.
+    names = {str(n): name for n, name in enumerate(sorted(set(fold.labels.tolist())), start=1)}
+    with menus:
+        st.markdown("Towards", width="content")
+        last, hidden = str(len(names)), "collapsed"
+        number = controls.select("Class", names, "class", last, width=200, label_visibility=hidden)
     with walk:
-        names = sorted(set(fold.labels.tolist()))
-        # By number, so that a link carries nobody's name.
-        number = controls.number("Towards class", "class", 1, len(names), len(names), width=200)
-        hands_on.flipbook(hyperplane.walk(fold, image, names[number - 1]), "walk")
+        hands_on.flipbook(hyperplane.walk(fold, image, names[number]), "walk")
         if settings.label == PERSON and settings.source == "orl":
             st.caption("Set the task to expression or glasses to add a smile or take glasses off.")

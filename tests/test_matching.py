@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris
+from sklearn.exceptions import NotFittedError
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -85,3 +86,14 @@ def test_svm_probabilities_agree_with_its_answers(kernel):
     )
     expected = theirs.fit(rows[::2], labels[::2]).decision_function(rows[1::2])
     assert svm.class_scores(rows[1::2]) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [np.ones((2, 3)), np.ones(4), np.ones((0, 4)), np.full((1, 4), np.nan), np.ones((1, 4, 1))],
+)
+def test_plain_arrays_that_skip_the_slow_check_are_still_refused_where_they_are_wrong(rows):
+    with pytest.raises(ValueError, match=r"features|2D|sample|NaN|dim 3"):
+        NearestFaces().fit(np.eye(4), list("abcd")).distances(rows)
+    with pytest.raises(NotFittedError):
+        NearestFaces().distances(rows)

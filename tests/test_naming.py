@@ -16,6 +16,7 @@ from facecore.imaging.patterns import CHANNELS, patterns
 from facecore.subspace.background import BackgroundWhitening
 from facecore.training.forgetting import without_person, without_photo
 from facecore.training.record import track_record
+from facecore.ui.cache import bundled_twin
 from tests.helpers import with_counts
 
 
@@ -156,6 +157,22 @@ def test_a_photo_is_not_matched_with_itself(orl):
     assert 4 not in verdict.nearest
     with pytest.raises(DeclinedError, match="No other photo"):
         recognise(Fold(with_counts(orl, 1).task()).without(orl.images[0]), "best", orl.images[0])
+
+
+def test_orl_answers_for_its_copy_once_the_added_photo_is_left_out(orl):
+    photo = orl.images[7, :, ::-1]
+    copy = orl.add([photo], {"person": "Ada"})
+    fold = Fold(copy.task()).without(photo)
+    for method in ("best", "dpca"):
+        own, shared = (recognise(each, method, photo) for each in (fold, bundled_twin(fold)))
+        assert (own.label, own.nearest.tolist()) == (shared.label, shared.nearest.tolist())
+        assert (own.judged, own.limit) == pytest.approx((shared.judged, shared.limit))
+    for edited in (
+        copy.relabel([0], "person", "s2"),
+        copy.remove([0]),
+        copy.add([photo // 2], {"person": "Bo"}),
+    ):
+        assert bundled_twin(Fold(edited.task()).without(photo)) is None
 
 
 @pytest.mark.parametrize("method", ["dpca", "best", "svm"])

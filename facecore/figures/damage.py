@@ -13,6 +13,7 @@ from facecore.imaging.alter import DAMAGES
 from facecore.recipe import Recipe
 from facecore.training.fold import Fold
 from facecore.training.verdict import recognise
+from facecore.words import listed
 
 STEPS = 11
 MOST_TESTED = 120
@@ -45,21 +46,24 @@ def break_it(
 ) -> Flipbook:
     spoiled = spoil(image, kind)
     steps = [DAMAGES[kind].spell(amount) for amount in amounts(kind)]
-    panels, changes = [Panel("Spoiled photo", spoiled)], []
+    panels = [Panel("Spoiled photo", spoiled)]
+    changes: dict[str, list[str]] = {}
     for name, recipe in recipes.items():
         verdicts = [recognise(fold, recipe, frame) for frame in spoiled]
         captions = [v.label or f"unknown (near {v.candidate})" for v in verdicts]
         if name in curves:
             captions = [
-                f"{c}\nover all samples: {a:.0%}" for c, a in zip(captions, curves[name], strict=True)
+                f"{c}\nall samples: {a:.0%}" for c, a in zip(captions, curves[name], strict=True)
             ]
         nearest = fold.task.images[[verdict.nearest[0] for verdict in verdicts]]
         panels.append(Panel(name, nearest, tuple(captions)))
         turned = [s for s, v in zip(steps, verdicts, strict=True) if v.label != verdicts[0].label]
-        changes.append(f"{name} changes at {turned[0]}" if turned else f"{name} never changes")
+        changes.setdefault(f"at {turned[0]}" if turned else "never", []).append(name)
+    summary = "; ".join(f"{when} for {listed(names)}" for when, names in changes.items())
+    overall = " A percentage says how often the nearest face is right." if curves else ""
     exhibit = Exhibit(
         "Each method's verdict and nearest face",
-        "; ".join(changes) + "." + " A percentage says how often the nearest face is right." * bool(curves),
+        f"The verdict changes {summary}.{overall}",
         "The crop is spoiled after the face is found. The training faces stay clean.",
     )
     return Flipbook(exhibit, kind, steps, panels)

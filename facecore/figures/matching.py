@@ -28,7 +28,7 @@ def steps(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Verdict
     task, shape, best = fold.task, fold.task.shape, verdict.nearest[0]
     size, shown = fold.space(recipe).size, pictures.drawable(recipe)
     draw = partial(pictures.draw, fold, shown)
-    source = f"from {counted(size, 'component')}" if shown == recipe else "by full PCA"
+    source = counted(size, "component") if shown == recipe else "by full PCA"
     if fold.class_count > 1:
         mean, centred = pictures.mean_face(fold, shown), pictures.centred(fold, image, shown)
         rebuilt = pictures.reconstruct(fold, shown, image)
@@ -91,7 +91,7 @@ def threshold(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Ver
     return Exhibit(
         title,
         f"The photo is at {number(distance)} and the threshold at {number(verdict.limit)}. Of "
-        f"the held-out photos, it lets through {' and '.join(passing)}. {residual}",
+        f"the training photos, held out in turn, it lets through {' and '.join(passing)}. {residual}",
         formula,
         figure,
     )

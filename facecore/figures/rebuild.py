@@ -49,7 +49,7 @@ def rebuild(fold: Fold, image: Pixels) -> Flipbook:
         halfway.append(np.argmax(errors <= (errors[0] + errors[-1]) / 2))
     exhibit = Exhibit(
         "Rebuild a face",
-        f"Start from the mean and add eigenfaces. Half of the error that can go is gone after "
+        f"Start from the mean and add eigenfaces. To get halfway to the best fit takes "
         f"{halfway[0]} in eigenvalue order, and {halfway[1]} in DPCA order, which aims to separate "
         "classes and not to redraw faces.",
         r"$\hat x_k = \mu + \sum_{i \le k} y_i u_i$; the residual is $x - \hat x_k$.",

@@ -53,11 +53,11 @@ def cards(
 def _card(probe: Probe, recipe: Recipe, passing: float | None) -> tuple[Verdict, str, str]:
     verdict = judge(probe, recipe, passing)
     kind = "component" if {"components", "picked"} & set(recipe.options) else "feature"
-    body = f'{_body(probe, verdict)}<p class="fact">{_record(probe, recipe)}</p>'
+    body = f'{_body(probe, recipe, verdict)}<p class="fact extra">{_record(probe, recipe)}</p>'
     return verdict, counted(len(verdict.scores), kind), body
 
 
-def _body(probe: Probe, verdict: Verdict) -> str:
+def _body(probe: Probe, recipe: Recipe, verdict: Verdict) -> str:
     task, name, tag = probe.fold.task, escape(verdict.label or "Unknown"), ""
     if verdict.known and probe.truth is not None:
         kind, mark = ("right", "✓") if verdict.label == probe.truth else ("wrong", "✗")
@@ -65,7 +65,11 @@ def _body(probe: Probe, verdict: Verdict) -> str:
     facts = []
     if verdict.limit is not None:
         side = "≤" if verdict.known else "&gt;"
-        facts.append(f"{number(verdict.judged)} {side} threshold {number(verdict.limit)}")
+        judged, limit = number(verdict.judged), number(verdict.limit)
+        is_own = (verdict.judge or recipe).space == recipe.space
+        facts.append(
+            f"{judged} {side} threshold {limit}" if is_own else f"By Best: {judged} {side} {limit}"
+        )
     if verdict.probability is not None:
         facts.append(f"Probability {verdict.probability:.0%}")
     nearest = (

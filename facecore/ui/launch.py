@@ -22,6 +22,7 @@ def launch(flags: Sequence[str], *, for_class: bool, port: int | None, gallery: 
 
         prepared.load(gallery)
     _let_the_users_settings_win()
+    _skip_needless_searches()
     ours = ["--server.address", "0.0.0.0"] if for_class else []
     ours += [] if port is None else ["--server.port", str(port)]
     return int(streamlit(["run", str(APP_ROOT / "app.py"), *ours, *flags], prog_name="streamlit"))
@@ -37,3 +38,12 @@ def _let_the_users_settings_win() -> None:
         return sorted(usual(file_name), key=lambda file: Path(file) != BUNDLED_SETTINGS)
 
     config.get_config_files = bundled_first
+
+
+def _skip_needless_searches() -> None:
+    """Streamlit looks through every package for components, and every module for a REPL."""
+    from streamlit import delta_generator
+    from streamlit.components.v2 import manifest_scanner
+
+    manifest_scanner.scan_component_manifests = list  # type: ignore[assignment]
+    delta_generator._use_warning_has_been_displayed = True

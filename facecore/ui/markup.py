@@ -55,7 +55,7 @@ def tiles(items: Iterable[Tile], style: str = "tiles") -> str:
 
 
 def heading(title: str, text: str) -> None:
-    with st.container(gap=None):
+    with st.container(gap=None, key="heading"):
         st.title(title, anchor=False)
         block(notice(text))
 

@@ -24,11 +24,11 @@ class Place:
 
 PLACES = (
     Place("recognise", "Recognise", MATCHING, in_bar=True),
-    Place("rankings", "Rankings", (*DATA, "features", "cutoff", "distance"), in_bar=True),
-    Place("ladder", "Ladder", DATA, in_bar=True),
-    Place("eigenfaces", "Eigenfaces", (*DATA, "cutoff")),
     Place("by_hand", "By hand"),
+    Place("eigenfaces", "Eigenfaces", (*DATA, "cutoff")),
+    Place("rankings", "Rankings", (*DATA, "features", "cutoff", "distance"), in_bar=True),
     Place("face_space", "Face space", MATCHING),
+    Place("ladder", "Ladder", DATA, in_bar=True),
     Place("other_methods", "Other methods", DATA),
     Place("break_it", "Break it", MATCHING),
     Place("compare", "Compare", MATCHING, in_bar=True),

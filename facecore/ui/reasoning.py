@@ -25,6 +25,9 @@ from facecore.ui.settings import FRONT, Settings
 
 DEFAULT_PERCENT = round(100 * STRANGERS_NAMED)
 EIGENFACES, PROFILE_STEPS = 10, 160
+BRING_INTO_VIEW = (
+    '<script>document.querySelector(".st-key-why").scrollIntoView({ block: "nearest" })</script>'
+)
 # The numbers that are drawn here, and the full chart that is downloaded.
 CHARTS: dict[Callable[..., Cut], Callable[..., Exhibit]] = {
     cuts.energy: spectrum.energy,
@@ -124,3 +127,4 @@ def threshold(settings: Settings, probe: Probe) -> None:
         recipe, name = workable(settings, probe.fold)
         verdict = cards.judge(probe, recipe, _passing())
         markup.show(matching.threshold(probe.fold, recipe, name, probe.image, verdict))
+        st.html(BRING_INTO_VIEW, unsafe_allow_javascript=True)

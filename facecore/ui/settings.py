@@ -159,6 +159,11 @@ def draw(shown: Collection[str]) -> None:
         st.toast(plain(message), icon=":material/check:")
 
 
+def hide(*keys: str) -> None:
+    """Put away those of a page's controls that do not act on its open tab."""
+    st.html(f"<style>{', '.join(f'.st-key-{key}' for key in keys)} {{ display: none; }}</style>")
+
+
 def _percent(text: str) -> int:
     """Read a share as the command takes it, or as a percentage."""
     try:

@@ -59,6 +59,7 @@ def test_names_match_loosely_and_a_bad_value_costs_only_itself(arrive):
 def test_a_slider_in_the_browser_keeps_its_place_in_the_address(arrive):
     visitor = arrive().open("eigenfaces?view=Rebuild+a+face&rebuild=3")
     slider = visitor.page.get_by_role("slider", name="Components")
+    expect(visitor.page.get_by_role("slider", name="Cut-off")).to_have_count(0)  # another tab's
     slider.fill("9")
     sample(visitor).press("ArrowUp")
     assert "rebuild=9&sample=6" in visitor.settle().link
@@ -81,7 +82,9 @@ def test_back_undoes_an_edit_by_hand(arrive):
 def test_a_phone_reaches_every_page_from_the_bar(arrive):
     visitor = arrive(size=PHONE).open("by_hand?task=glasses")
     expect(visitor.page.locator(".bar summary")).to_be_in_viewport(ratio=1)
+    visitor.page.get_by_role("link", name="Next: Eigenfaces").scroll_into_view_if_needed()
     assert visitor.go("Gallery").link == "gallery?task=glasses"
+    expect(visitor.page.locator("h1")).to_be_in_viewport(ratio=1)
     expect(visitor.page.get_by_role("link", name="By hand")).to_have_count(0)
 
 

@@ -37,6 +37,9 @@ def test_everything_is_on_one_laptop_screen(arrive, frames):
         for part, count in (counts | {".profile": 2}).items():
             expect(visitor.page.locator(part)).to_have_count(count)
             expect(visitor.page.locator(part).last).to_be_in_viewport(ratio=1)
+    visitor.click("Projector", "switch")
+    for part in (".headline", ".basis img", ".profile"):
+        expect(visitor.page.locator(f"{part}:visible").last).to_be_in_viewport(ratio=1)
 
 
 def test_the_small_charts_cut_where_the_methods_do_and_download_in_full(arrive, people):
@@ -197,7 +200,8 @@ def test_one_person_is_a_gallery_and_no_photo_matches_itself(arrive, frames):
 def test_the_threshold_can_be_moved(arrive):
     visitor = arrive().open("?sample=1&why=true")
     visitor.hears("Unknown", "DPCA")
-    visitor.sees("distance from face space")
+    for part in (visitor.card("DPCA"), visitor.page.get_by_text("distance from face space")):
+        expect(part).to_be_in_viewport(ratio=1)
     visitor.page.get_by_role("slider", name="Threshold").press("End")
     visitor.hears("s40", "DPCA")
 

@@ -1,12 +1,12 @@
 // Type a name, press one button and turn your head. Photos can be chosen or dropped instead.
 const BURST = 4000, FEWEST_FRAMES = 12, PATIENCE = 12000; // milliseconds, frames, milliseconds
 const GAP = 300; // milliseconds; frames that are closer show nothing new, and a whole class sends them
-const HINT = "Five to eight photos work well, each a little different. You can drop them here.";
+const HINT = `Five to eight photos work well, each a little different.${isPhone ? "" : " You can drop them here."}`;
 
 function build(root, current) {
   const camera = new Camera(), send = (query, body) => ask(current().data.address, query, body);
   const { offered, verb, confirm, longest } = current().data;
-  const name = el("input", { type: "text", maxLength: longest, autocomplete: "off", placeholder: "Ada" });
+  const name = el("input", { type: "text", maxLength: longest, autocomplete: "off", placeholder: "such as Ada" });
   const status = el("p", { role: "status" }, HINT), notes = el("div", { className: "notes", role: "status" });
   const progress = el("progress", { max: 1, value: 0, ariaLabel: "Photos taken" });
   let cancelled = false, count = 0;
