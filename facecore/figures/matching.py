@@ -91,7 +91,8 @@ def threshold(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Ver
     return Exhibit(
         title,
         f"The photo is at {number(distance)} and the threshold at {number(verdict.limit)}. Of "
-        f"the training photos, held out in turn, it lets through {' and '.join(passing)}. {residual}",
+        f"the training photos, held out in turn, it lets through {' and '.join(passing)}. "
+        f"{residual}",
         formula,
         figure,
     )

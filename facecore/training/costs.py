@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 PRODUCTS_A_SECOND = 2e10  # multiplications in a matrix product, on one core of a laptop
 LONG = 3.0  # seconds; a longer fit runs apart, so that it can be stopped
+SLIGHT = GB // 200  # such a fit is over sooner than it could be planned for
 
 
 class Cost(NamedTuple):
@@ -92,9 +93,9 @@ def within_means(
     estimate: Estimate, size: tuple[int, int, int], function: Callable[..., T], *arguments: Any
 ) -> T:
     """Return `function(*arguments)`. For a visitor, it takes its turn, and only if it can fit."""
-    if current_job.get() is None:
-        return function(*arguments)
     cost = estimate(*size)
+    if current_job.get() is None or (cost.memory < SLIGHT and cost.seconds < GLANCE):
+        return function(*arguments)
     with _turn(cost, partial(_refusal, estimate, size)), saying(f"Training on {size[0]:,} faces"):
         return apart(function, *arguments) if cost.seconds > LONG else function(*arguments)
 

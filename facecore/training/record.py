@@ -101,11 +101,12 @@ def _strangers_named(fold: Fold, judge: Recipe) -> float | None:
     if has_known_scale(judge):
         return float(calibration.names(strangers.candidates, other).mean())
     # A quantile always passes the share that it was set to. So set it without each person in turn.
-    passing = (
-        other[people == p] <= np.quantile(other[people != p], STRANGERS_NAMED, method="lower")
-        for p in np.unique(people)
-    )
-    return float(np.concatenate(list(passing)).mean())
+    order, passing = np.argsort(other), 0
+    people, other = people[order], other[order]
+    for person in np.unique(people):
+        rest = other[people != person]
+        passing += np.sum(other[people == person] <= rest[int(STRANGERS_NAMED * (len(rest) - 1))])
+    return float(passing / len(other))
 
 
 def _caveat(fold: Fold, recipe: Recipe, tried: Indices) -> str:
