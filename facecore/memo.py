@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 from weakref import WeakSet
 
 from facecore import memory
+from facecore.errors import DeclinedError
 from facecore.work import GLANCE, Job, checkpoint, current_job, watched
 
 T = TypeVar("T")
@@ -117,3 +118,12 @@ def make_room(size: int) -> int:
         if held >= short:
             _ledger.trim(held - short)
     return min(size, size - short + held)
+
+
+def require_room(size: int) -> None:
+    """In the app, refuse what a visitor brings if it would not fit under the cap."""
+    if memory.is_capped and size > memory.SLIGHT and (room := make_room(size)) < size:
+        raise DeclinedError(
+            f"This needs about {size / memory.GB:.1f} GB, and the app has "
+            f"{max(room, 0) / memory.GB:.1f} GB to spare. Bring less, or try again later."
+        )

@@ -11,6 +11,8 @@ GB = 10**9
 # The server and its helper process together stay under this.
 CAP = int(float(os.environ.get("FACECORE_MEMORY_GB", 4)) * GB)
 HEADROOM = CAP // 8  # for the many small things that nobody reckons beforehand
+SLIGHT = GB // 200  # not worth reckoning
+is_capped = False  # only the app sets it
 
 
 def unused() -> int:

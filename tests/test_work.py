@@ -67,6 +67,7 @@ def test_a_fit_apart_gives_the_same_model(orl, monkeypatch):
     task, sent = with_counts(orl, 5, 5, 5).task(), []
     here = Fold(task).space(Recipe(subspace="fisher"))
     monkeypatch.setattr(costs, "LONG", -1)
+    monkeypatch.setattr(costs, "SLIGHT", 0)
     monkeypatch.setattr(costs, "apart", lambda *call: sent.append(call) or apart(*call))
     there = as_a_visitor(lambda: Fold(task).space(Recipe(subspace="fisher")))
     assert len(sent) == 1

@@ -17,9 +17,11 @@ from facecore.galleries.report import Report
 from facecore.galleries.task import PERSON, SUBSET, Task
 from facecore.imaging.alter import simulate_lighting
 from facecore.imaging.crop import Face
+from facecore.memo import require_room
 
 MAX_PHOTOS = 10_000
 MAX_PIXELS = 200_000_000
+COPIES = 3  # of a gallery's pixels that are held at once, while it is opened or saved
 TOO_MANY = f"There are more than {MAX_PHOTOS:,} photos, which is the limit. Use a part of them."
 SIMULATED = "simulated"
 
@@ -45,6 +47,7 @@ def check_room(count: int, shape: Shape) -> None:
         raise FacecoreError(TOO_MANY)
     if count * shape[0] * shape[1] > MAX_PIXELS:
         raise FacecoreError("The gallery would pass 200 million pixels. Set a smaller size.")
+    require_room(COPIES * count * shape[0] * shape[1])
 
 
 @dataclass(frozen=True)

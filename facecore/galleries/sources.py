@@ -19,7 +19,8 @@ from facecore.galleries.archives import (
     tar_members,
     zip_members,
 )
-from facecore.galleries.gallery import composed
+from facecore.galleries.gallery import COPIES, composed
+from facecore.memo import require_room
 
 MAX_UPLOAD = 300 * MEGABYTE
 _TAR = re.compile(r"\.(tar(\.(gz|bz2|xz))?|tgz|tbz2?|txz)$", re.IGNORECASE)
@@ -40,6 +41,7 @@ class Entry:
         """Read a file that the import depends on: an error is a sentence that names it."""
         if self.size > MAX_FILE:
             raise FacecoreError(f"{self.path.name} is over the limit of 400 MB.")
+        require_room(COPIES * self.size)
         try:
             return self.read()
         except FacecoreError as error:

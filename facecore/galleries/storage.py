@@ -15,11 +15,12 @@ import numpy as np
 
 from facecore.errors import FacecoreError
 from facecore.galleries.framing import Framing
-from facecore.galleries.gallery import MAX_PHOTOS, MAX_PIXELS, Gallery, Photo
+from facecore.galleries.gallery import COPIES, MAX_PHOTOS, MAX_PIXELS, Gallery, Photo
 from facecore.galleries.report import Remarks, Report
 from facecore.galleries.sources import Entry, from_uploads
 from facecore.imaging.crop import Face
 from facecore.imaging.decode import WORKING_SIDE
+from facecore.memo import require_room
 
 VERSION = 2
 SUFFIX = ".faces"
@@ -80,6 +81,7 @@ def open_saved(entries: Sequence[Entry]) -> Gallery | None:
     parts = {entry.path.name: entry for entry in entries}
     if len(entries) != 2 or set(parts) != {MANIFEST, IMAGES}:
         return None
+    require_room(COPIES * min(parts[IMAGES].size, MAX_PIXELS))
     try:
         if parts[MANIFEST].size > 50 * 1024**2 or parts[IMAGES].size > MAX_PIXELS:
             raise ValueError("too large")

@@ -14,6 +14,7 @@ from PIL import ExifTags, Image, JpegImagePlugin, UnidentifiedImageError
 
 from facecore.arrays import Pixels
 from facecore.errors import FacecoreError
+from facecore.memo import require_room
 
 MAX_BYTES = 50 * 1024**2
 # Each format's limit is where its decoder still stays within 600 MB.
@@ -29,6 +30,7 @@ MEGAPIXELS = {
     "WEBP": 25,
 }
 PROGRESSIVE_MEGAPIXELS = 51  # such a JPEG is held whole while it is decoded
+BYTES_A_PIXEL = 7  # while it is decoded
 LONGEST_SIDE = 65_535
 # Faces end up about 64 pixels wide, so more than this only costs time.
 WORKING_SIDE = 1280
@@ -88,6 +90,7 @@ def _picture(data: bytes, jpeg_mode: str) -> Image.Image:
             stored_as_rgb = image.info.get("adobe_transform") == 0 or image.layer[0][0] == ord("R")
             image.draft(None if stored_as_rgb else jpeg_mode, size)
         with _one_giant_at_a_time if giant else nullcontext():
+            require_room(BYTES_A_PIXEL * image.width * image.height * giant)
             image.load()
             picture, turn = _shrunk(image), UPRIGHT.get(_orientation(image))
             image.close()

@@ -5,10 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import validate_data
 
 from facecore.arrays import Floats, Pixels, Shape
 from facecore.catalogue import Choice, Part, part
+from facecore.checked import checked_rows
 from facecore.errors import FacecoreError
 from facecore.imaging.alter import training_copies
 from facecore.imaging.levels import as_images, black_and_white
@@ -54,8 +55,7 @@ class Describe(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def transform(self, X: Any) -> Floats:
-        check_is_fitted(self)
-        rows = validate_data(self, flattened(X), reset=False)
+        rows = checked_rows(self, flattened(X), [np.float64, np.float32, np.uint8])
         return self.describe(as_images(rows, self.shape_, *self.range_))
 
     def describe(self, images: Pixels) -> Floats:

@@ -10,14 +10,13 @@ from typing import Any, NamedTuple, TypeVar
 from facecore.apart import apart
 from facecore.errors import DeclinedError
 from facecore.memo import make_room
-from facecore.memory import GB
+from facecore.memory import GB, SLIGHT
 from facecore.work import GLANCE, checkpoint, cores, current_job, saying
 
 T = TypeVar("T")
 
 PRODUCTS_A_SECOND = 2e10  # multiplications in a matrix product, on one core of a laptop
 LONG = 3.0  # seconds; a longer fit runs apart, so that it can be stopped
-SLIGHT = GB // 200  # such a fit is over sooner than it could be planned for
 
 
 class Cost(NamedTuple):

@@ -11,6 +11,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime import runtime
 
+from facecore import memory
 from facecore.errors import FacecoreError
 from facecore.imports import loading_libraries
 from facecore.ui import network
@@ -24,6 +25,7 @@ MOST_WARMED = 1000  # photos; a larger gallery is fitted for a visitor, who can 
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Starlette would pass any upload over 1 MB through a temporary file. Zero means never.
     MultiPartParser.spool_max_size = 0
+    memory.is_capped = True
     # The browser redraws for each batch of messages, so let a whole page gather in one.
     vars(runtime)["MESSAGE_FLUSH_INTERVAL_SECS"] = 0.025
     threading.Thread(target=_warm_up, daemon=True).start()
