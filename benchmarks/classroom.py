@@ -179,7 +179,7 @@ async def lesson(address, process, duration, kind):
         for method, distance, shown in answers[visitor]:
             recipe = Recipe(selection=PRESETS[method].selection, distance=distance)
             wrong += shown != [number(d) for d in recognise(fold, recipe, crop).distances[:3]]
-    row("Answers unlike the engine's alone", wrong, "peak memory", f"{peak / 1024**2:.0f} MB")
+    row("Answers unlike the engine's alone", wrong, "peak memory", f"{peak / 1e9:.2f} GB")
 
 
 async def visits(address, process, count):
@@ -189,7 +189,7 @@ async def visits(address, process, count):
             await client.run()
             await client.upload(photos[visit % 20])
         if visit % 100 == 0:
-            row(f"{visit} visits", f"{process.memory_info().rss / 1024**2:.0f} MB")
+            row(f"{visit} visits", f"{process.memory_info().rss / 1e9:.2f} GB")
 
 
 if __name__ == "__main__":

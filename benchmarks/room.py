@@ -158,7 +158,7 @@ async def lecture(address, process, count):
     for name, values in times.items():
         row(name, len(values), *np.quantile(values, [0.5, 0.95, 1]).tolist())
     used = sum(process.cpu_times()[:2]) - before
-    row("Server's CPU", used, "peak memory", f"{peak / 1024**2:.0f} MB")
+    row("Server's CPU", used, "peak memory", f"{peak / 1e9:.2f} GB")
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ def importing():
     start, busy = time.perf_counter(), time.process_time()
     imported(files)
     took, busy = time.perf_counter() - start, time.process_time() - busy
-    with patch("os.cpu_count", lambda: 1):
+    with patch("facecore.galleries.building.cores", lambda: 1):
         alone = seconds(lambda: imported(files))
     row(
         "Import 200 JPEGs",

@@ -14,7 +14,7 @@ from facecore.work import GLANCE, Job, checkpoint, current_job, watched
 T = TypeVar("T")
 
 BUDGET = memory.CAP // 2  # for the results of every memo together
-# Past a quarter of the budget, results that are cheap to make again also go once they lie idle.
+# Past a fifth of the budget, results that are cheap to make again also go once they lie idle.
 IDLE, QUICK = 12.0, 1.5  # seconds
 CHEAP_BYTES = range(2 * 10**6, 50 * 10**6)  # less is not worth freeing; more is a large gallery's
 SMALL_OBJECTS = 20_000  # allowed for whatever a result holds besides arrays and text
@@ -97,7 +97,7 @@ class _Ledger:
         for entry, memo, key in sorted(held, key=lambda item: -item[0].last_used):
             size = SMALL_OBJECTS + sum(entry.blocks[b] for b in entry.blocks.keys() - counted)
             is_spare = entry.last_used < lately and entry.is_quick and size in CHEAP_BYTES
-            if total and total + size > (min(room, BUDGET // 4) if is_spare else room):
+            if total and total + size > (min(room, BUDGET // 5) if is_spare else room):
                 del memo._entries[key]
             else:
                 total += size

@@ -30,10 +30,10 @@ class Fold:
     ) -> None:
         self.task, self.test = task, np.empty(0, np.intp) if test is None else test
         self.train = task.trainable(np.arange(len(task)) if train is None else train, self.test)
-        self.labels: Labels = task.labels[self.train]
-        self.class_count = len(np.unique(self.labels))
-        self.memo = Memo()
         self._shared = SharedSteps(task, self.train, self.test, scores_only)
+        self.labels: Labels = self._shared.labels
+        self.class_count = self._shared.class_count
+        self.memo = Memo()
 
     def without(self, image: Pixels) -> "Fold":
         """Return this fold or, if it trains on this very image, one that does not."""
@@ -59,9 +59,9 @@ class Fold:
 
         def fit() -> Model:
             last, space = self._steps(recipe)["classifier"], self.space(recipe, keep=keep)
-            nearest = classifier = self._shared.classifier(last, space)
+            nearest = classifier = self._shared.classifier(last.estimator, space)
             if not isinstance(classifier, NearestFaces):
-                nearest = NearestFaces(recipe.distance).fit(space.train, self.labels)
+                nearest = self._shared.classifier(NearestFaces(recipe.distance), space)
             return Model(recipe, space, nearest, classifier)
 
         return self.memo.get(("model", recipe), fit) if keep else fit()

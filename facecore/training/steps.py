@@ -110,9 +110,9 @@ class SharedSteps:
         )
         return ranked.recut(**{name: step.parameters[name] for name in cutting})
 
-    def classifier(self, step: Step, space: Space) -> Any:
-        classifier = copy.copy(step.estimator)
-        if self.scores_only and "probabilities" in step.parameters:
+    def classifier(self, unfitted: Any, space: Space) -> Any:
+        classifier = copy.copy(unfitted)
+        if self.scores_only and hasattr(classifier, "probabilities"):
             classifier.probabilities = False
         return self._run(_fit, classifier, space)
 

@@ -22,6 +22,7 @@ class Figures:
     """Those on a visitor's screen. A file is made only once it is asked for."""
 
     stills: dict[str, Callable[[], Exhibit]] = field(default_factory=dict)
+    address: str = ""  # none where the visitor may not save
 
     def __call__(self, query: Mapping[str, str], body: bytes) -> bytes:
         still = self.stills.get(query.get("figure", ""))
@@ -35,11 +36,9 @@ class Figures:
 
 def begin(*, allowed: bool) -> None:
     """Start a run. Figures hold faces and names, so in a class room only the lecturer may save."""
-    st.session_state["figures"] = figures = Figures() if allowed else None
-    if figures:
-        st.session_state["figures address"] = inbox.address("figures", figures, megabytes=0)
-    else:
-        inbox.close("figures")
+    figures: Figures = st.session_state.setdefault("figures", Figures())
+    figures.stills.clear()
+    figures.address = inbox.address("figures", figures, megabytes=0) if allowed else ""
 
 
 def button(label: str, make: Callable[[], bytes], file: str, key: str) -> None:
@@ -49,13 +48,13 @@ def button(label: str, make: Callable[[], bytes], file: str, key: str) -> None:
 
 def menu(exhibit: Exhibit, still: Callable[[], Exhibit], key: str, *, curves: bool = False) -> str:
     """Plain links, since every Streamlit element on a page slows each click on it."""
-    figures: Figures | None = st.session_state["figures"]
-    if figures is None:
+    figures: Figures = st.session_state["figures"]
+    if not figures.address:
         return ""
     number = str(crc32(key.encode()))  # a title may hold a name, which no address may
     figures.stills[number] = still
     curves = curves or any(trace.type in CURVES for trace in getattr(exhibit.chart, "data", ()))
-    address = f"{st.session_state['figures address']}?figure={number}"
+    address = f"{figures.address}?figure={number}"
     name = re.sub(r"\W+", "-", exhibit.title.lower()).strip("-")[:60]
     files = "".join(
         f'<a href="{address}&amp;as={kind}" download="{name}.{kind}">{kind.upper()}</a>'

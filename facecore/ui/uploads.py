@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import cv2
+import numpy as np
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
@@ -28,11 +30,15 @@ class Upload:
 
     name: str
     photo: Pixels
-    colour: Pixels  # smaller, and only for showing
+    jpeg: Pixels  # of a smaller copy in colour, only for showing; unpacked, it would be the larger
     picked: int = 0
     by_hand: Face | None = None
     key: str = field(default_factory=lambda: secrets.token_hex(6))
     memo: Memo = field(default_factory=Memo)
+
+    @property
+    def colour(self) -> Pixels:
+        return np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_COLOR), np.uint8)
 
     def faces(self, gallery: Gallery) -> list[Face]:
         return self.memo.get(gallery.framing, lambda: gallery.locate(self.photo))
@@ -65,7 +71,8 @@ class Tray:
 
     def __call__(self, query: Mapping[str, str], body: bytes) -> None:
         photo, colour = decode_with_colour(body)
-        self.upload = Upload(query["name"], photo, fitted(colour, SHOWN_SIDE))
+        jpeg = cv2.imencode(".jpg", fitted(colour, SHOWN_SIDE))[1]
+        self.upload = Upload(query["name"], photo, jpeg)
 
     def empty(self) -> None:
         self.upload = None
