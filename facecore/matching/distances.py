@@ -82,16 +82,16 @@ class Mahalanobis(Euclidean):
 class Cosine(Distance):
     formula = r"$d = 1 - a \cdot b \,/\, \lVert a \rVert \lVert b \rVert$"
 
-    def prepare(self, rows: Floats) -> Floats:
-        # A row with no direction stays zero, and so is unrelated to everything.
-        return np.asarray(rows / np.maximum(np.sqrt(_squared_lengths(rows)), 1e-12)[:, None])
+    def __init__(self, points: Floats) -> None:
+        super().__init__(points)
+        self.lengths = _lengths(self.points)
 
     def measure(self, rows: Floats) -> Floats:
-        cosines = rows @ self.points.T
+        cosines = rows @ self.points.T / _lengths(rows)[:, None] / self.lengths
         return np.where(cosines > 1 - _rounding(cosines), 0, 1 - cosines)
 
     def split(self, a: Floats, b: Floats) -> Floats:
-        return np.asarray((a - b) ** 2 / 2)
+        return np.asarray((a / _lengths(a[None]) - b / _lengths(b[None])) ** 2 / 2)
 
 
 class Correlation(Cosine):
@@ -99,7 +99,7 @@ class Correlation(Cosine):
     fewest_axes = 2
 
     def prepare(self, rows: Floats) -> Floats:
-        return super().prepare(rows - rows.mean(axis=1, keepdims=True))
+        return np.asarray(rows - rows.mean(axis=1, keepdims=True))
 
 
 class WeightedDot(Distance):
@@ -147,6 +147,11 @@ def distances_to(points: Floats, distance: Choice) -> Distance:
 
 def _squared_lengths(rows: Floats) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", rows, rows))
+
+
+def _lengths(rows: Floats) -> Floats:
+    """Never zero, so that a row with no direction is unrelated to everything."""
+    return np.maximum(np.sqrt(_squared_lengths(rows)), 1e-12)
 
 
 def _variances(points: Floats) -> Floats:

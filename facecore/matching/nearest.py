@@ -48,9 +48,9 @@ class NearestFaces(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rows = checked_rows(self, X, FLOATS)
         return self.measure_(rows)
 
-    def class_distances(self, X: Any, distances: Floats) -> Floats:
-        """Return the distance to each class, shape (n_probes, n_classes), given `distances(X)`."""
-        return self._nearest_by_class(distances)
+    def class_distances(self, X: Any, distances: Floats | None = None) -> Floats:
+        """Return the distance to each class, (n_probes, n_classes), reusing any `distances(X)`."""
+        return self._nearest_by_class(self.distances(X) if distances is None else distances)
 
     def class_scores(self, X: Any, distances: Floats) -> Floats:
         """Return how well each class fits, highest best, shape (n_probes, n_classes)."""
@@ -85,7 +85,7 @@ class NearestMean(NearestFaces):
         self.to_means_ = distances_to(class_means(rows, self.members_), self.distance_)
         return self
 
-    def class_distances(self, X: Any, distances: Floats) -> Floats:
+    def class_distances(self, X: Any, distances: Floats | None = None) -> Floats:
         return self.to_means_(checked_rows(self, X, FLOATS))
 
 

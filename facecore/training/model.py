@@ -43,7 +43,7 @@ class Model:
 
     def class_distances(self, scores: Floats) -> Floats:
         """Return the distance to each class, shape (n_probes, n_classes)."""
-        return self.nearest.class_distances(scores, self.nearest.distances(scores))
+        return self.nearest.class_distances(scores)
 
     def class_scores(self, scores: Floats, distances: Floats) -> Floats:
         """Return how well each class fits, highest best, reusing `nearest.distances(scores)`."""
