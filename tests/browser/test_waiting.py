@@ -47,7 +47,7 @@ def test_a_server_that_is_short_of_memory_refuses_large_uploads_and_goes_on(arri
     large = replace(
         orl, images=blank, photos=(orl.photos * 8)[:3000], framing=Framing.of_faces((256, 256))
     )
-    with serve(tmp_path, FACECORE_MEMORY_GB="0.9") as (address, _):
+    with serve(tmp_path, FACECORE_MEMORY_GB="0.8") as (address, _):
         visitor = arrive(address).open("gallery?do=open").upload({"large.faces": to_bytes(large)})
         visitor.sees("This needs about 0.6 GB")
         visitor.go("Recognise").upload({"giant.png": encode(np.zeros((8900, 8900), np.uint8))})
