@@ -2,7 +2,6 @@
 
 import base64
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,8 @@ from facecore.figures.maps import FaceMap
 from facecore.figures.spaces import Mixer
 from facecore.imaging.crop import Face
 from facecore.ui import links, markup
+from facecore.ui.markup import WIDGETS
 
-WIDGETS = Path(__file__).with_name("widgets")
 SHEET_COLUMNS = 16
 MOST_SIGMAS = 4
 

@@ -67,9 +67,14 @@ def spelled(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
+def query(values: Mapping[str, object]) -> dict[str, str]:
+    """The values as an address holds them. None removes a key."""
+    return {key: spelled(value) for key, value in values.items() if value is not None}
+
+
 def changed(**changes: object) -> dict[str, str]:
-    """What the address would hold after these changes. None removes a key."""
-    return {k: spelled(v) for k, v in {**_usable(), **changes}.items() if v is not None}
+    """What the address would hold after these changes."""
+    return query({**_usable(), **changes})
 
 
 def write(**changes: object) -> None:

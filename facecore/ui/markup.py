@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from facecore.figures.exhibit import Exhibit, Tile
 from facecore.paths import APP_ROOT
 from facecore.ui import downloads, links
 
-TAPS = Path(__file__).parent / "widgets" / "taps.js"
+WIDGETS = Path(__file__).with_name("widgets")
 
 
 def plain(text: str) -> str:
@@ -33,12 +34,17 @@ def page(name: str) -> Path:
 
 def link(name: str, label: str, *, icon: str | None = None, **values: object) -> None:
     """Link to a page, with the shared settings and any further `values`. None removes one."""
-    query = {k: links.spelled(v) for k, v in {**links.shared(), **values}.items() if v is not None}
+    query = links.query({**links.shared(), **values})
     st.page_link(page(name), label=label, icon=icon, query_params=query)
 
 
 def block(*parts: str, style: str = "") -> None:
     st.html(f'<div class="{f"fc {style}".strip()}">{"".join(parts)}</div>')
+
+
+@cache
+def script(name: str) -> str:
+    return f"<script>{(WIDGETS / f'{name}.js').read_text('utf-8')}</script>"
 
 
 def notice(text: str) -> str:
@@ -90,7 +96,7 @@ def show(
             figure = enlarged(exhibit.chart) if links.flag("projector") else exhibit.chart
             st.plotly_chart(figure, config=config, alt=exhibit.notice, **chart)
         if "on_select" in chart:
-            st.html(f"<script>{TAPS.read_text('utf-8')}</script>", unsafe_allow_javascript=True)
+            st.html(script("taps"), unsafe_allow_javascript=True)
 
 
 def side_by_side(*exhibits: Exhibit) -> None:

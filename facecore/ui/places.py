@@ -1,7 +1,7 @@
 """The pages in the order of the lesson, and the top bar that leads to them."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
@@ -9,7 +9,6 @@ import streamlit as st
 
 from facecore.ui import links, markup
 
-FOLLOWING = Path(__file__).with_name("widgets").joinpath("follow.js").read_text("utf-8")
 DATA = ("gallery", "task")
 MATCHING = (*DATA, "method", "cutoff", "distance")
 
@@ -49,11 +48,11 @@ def route() -> tuple[Place, Any]:
 
 def draw_bar(bar: Any, here: Place) -> None:
     """One block of HTML, since every Streamlit element on a page slows each click on it."""
+    shared, current = links.shared(), {here: ' aria-current="page"'}
 
     def tabs(places: list[Place], style: str) -> str:
-        current = {here: ' aria-current="page"'}
         return "".join(
-            f'<a class="{style}" {_leading_to(place, links.shared())}{current.get(place, "")}>'
+            f'<a class="{style}" {_leading_to(place, shared)}{current.get(place, "")}>'
             f"{place.title}</a>"
             for place in places
         )
@@ -67,7 +66,7 @@ def draw_bar(bar: Any, here: Place) -> None:
         f'<nav class="bar" aria-label="Pages">{tabs(always, "")}{tabs(if_room, "wide")}'
         f'<details name="menu"><summary>More</summary><div>{more}</div></details>'
         f'<a role="switch" aria-checked="{links.spelled(projecting)}" {switched}>Projector</a>'
-        f"</nav><script>{FOLLOWING}</script>",
+        f"</nav>{markup.script('follow')}",
         unsafe_allow_javascript=True,
     )
 
@@ -82,4 +81,4 @@ def draw_next(here: Place) -> None:
 def _leading_to(place: Place, values: dict[str, str]) -> str:
     path = "./" if place == PLACES[0] else place.file
     query = f"?{urlencode(values)}" if values else ""
-    return f'data-follow href="{path}{query.replace("&", "&amp;")}"'
+    return f'data-follow href="{path}{escape(query)}"'
