@@ -26,7 +26,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     markup.heading("Ladder", settings.subject)
     if split.startswith("first:"):  # with fewer photos, each idea has more left to fix
         usual = int(split.removeprefix("first:"))
-        label = "Photos a person"
+        label = "Training photos each"
         split = f"first:{controls.number(label, 'photos', 1, 2 * usual - 1, usual, width=180)}"
 step = controls.buttons(
     "Step",

@@ -38,7 +38,7 @@ def basis_images(fold: Fold, recipe: Recipe, name: str, most: int = 24, idea: st
         shares = space.steps["subspace"].explained_variance_ratio_[numbers]
         title, captions = f"Eigenfaces that {name} keeps", numbers[:most] + 1
         details = [f"{share:.1%}" for share in shares[:most]]
-        kept = f" Each holds the share of the variance under it; all kept, {shares.sum():.0%}."
+        kept = f" Percentages are shares of the variance: {shares.sum():.0%} is kept."
     part = f"The first {len(axes)} of {space.size:,}. " if len(axes) < space.size else ""
     return Exhibit(
         title,
