@@ -144,4 +144,4 @@ def take_away(settings: Settings, pick: Recipe) -> None:
             markup.link("compare", "Use it on Compare", icon=icon, split="held-out", **values)
     if has_unseen:
         source = galleries.source_in_python(settings.source)
-        st.code(python_line(source, settings.label, settings.applied_to(pick)), wrap_lines=True)
+        markup.python(python_line(source, settings.label, settings.applied_to(pick)))

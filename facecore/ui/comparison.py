@@ -18,7 +18,7 @@ from facecore.figures.exhibit import Exhibit
 from facecore.figures.results import worst_cell
 from facecore.galleries.task import PERSON
 from facecore.recipe import BUILT_IN, PRESETS, TITLES, Recipe
-from facecore.ui import controls, galleries, links
+from facecore.ui import controls, galleries, links, markup
 from facecore.ui.own_recipes import own_recipes
 from facecore.ui.settings import Settings
 from facecore.ui.tables import Grid
@@ -170,6 +170,5 @@ def chosen_cell(result: Result) -> tuple[int, int]:
 def code(plan: Plan, results: Iterable[Result | DeclinedError], shows: str) -> None:
     settings = plan.settings
     recipes = [result.recipe for result in results if isinstance(result, Result)]
-    with st.expander("Python that reproduces this", key="extra-python"):
-        source = galleries.source_in_python(settings.source)
-        st.code(to_python(source, settings.label, recipes, plan.split, shows))
+    source = galleries.source_in_python(settings.source)
+    markup.python(to_python(source, settings.label, recipes, plan.split, shows))

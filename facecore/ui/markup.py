@@ -12,7 +12,7 @@ import streamlit as st
 from facecore.figures.charts import enlarged
 from facecore.figures.exhibit import Exhibit, Tile
 from facecore.paths import APP_ROOT
-from facecore.ui import downloads, links
+from facecore.ui import controls, downloads, links
 
 WIDGETS = Path(__file__).with_name("widgets")
 
@@ -103,6 +103,14 @@ def side_by_side(*exhibits: Exhibit) -> None:
     for column, exhibit in zip(st.columns(len(exhibits), gap="medium"), exhibits, strict=True):
         with column:
             show(exhibit)
+
+
+def python(source: str) -> None:
+    """Drawn only when opened: the browser stalls while it loads Streamlit's highlighter."""
+    with st.container(key="extra-python"):
+        box = controls.expander("Python that reproduces this", "python")
+    if box.open:
+        box.code(source, wrap_lines=True)
 
 
 def table(rows: Sequence[Mapping[str, Any]], name: str) -> str:

@@ -196,8 +196,3 @@ def fusion_reading(rows: Table) -> str:
         f"Ridge CCA is {ours['Ridge CCA'] - ours[alone]:+.1f} points from {alone}, the better "
         f"description alone. Without the ridge it is {ours['CCA'] - ours[alone]:+.1f}."
     )
-
-
-def code(study: str) -> None:
-    with st.expander("Python that reproduces this", key="extra-python"):
-        st.code(published.script(study))

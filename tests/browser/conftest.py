@@ -5,12 +5,16 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import CAMERA, QUIET, Visitor, film, serve
-from tests.browser.tabs import Tabs
+from tests.browser.driver import CAMERA, LAPTOP, QUIET, film, serve
+from tests.browser.tabs import Tabs, new_visitor
 from tests.mirror import mirror
 
-# A test's page is gone before optimising its scripts has paid for itself.
-UNOPTIMISED = "--js-flags=--no-turbofan --no-maglev"
+THRIFTY = [
+    # A test's page is gone before optimising its scripts, or tidying its memory, has paid off.
+    "--js-flags=--no-turbofan --no-maglev --no-flush-bytecode --no-memory-reducer"
+    " --min-semi-space-size=32 --initial-old-space-size=400 --single-threaded-gc",
+    "--in-process-gpu",
+]
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +25,7 @@ def launch():
         pytest.skip("needs Chromium: put it on the PATH or set FACECORE_CHROMIUM")
     with sync_playwright() as playwright:
         yield lambda *flags: playwright.chromium.launch(
-            executable_path=chromium, args=[*QUIET, *CAMERA, UNOPTIMISED, *flags]
+            executable_path=chromium, args=[*QUIET, *CAMERA, *THRIFTY, *flags]
         )
 
 
@@ -46,30 +50,46 @@ def address(browser, offered, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def tabs(browser):
-    return Tabs(browser)
+def tabs(browser, address):
+    return Tabs(browser, address)
 
 
 @pytest.fixture
-def arrive(launch, tabs, address, tmp_path):
-    visitors = []
+def visitors():
+    """Those of this test. None of their pages may raise an error or call another site."""
+    yield (visitors := [])
+    faults = [visitor.faults.pop() for visitor in visitors for _ in visitor.faults[:]]
+    assert faults == []
+
+
+@pytest.fixture
+def look(tabs, visitors):
+    """Open a link at once, for a test that uploads, stores and stops nothing."""
+
+    def look(link="", size=LAPTOP):
+        visitors.append(tabs.showing(link, size))
+        return visitors[-1]
+
+    return look
+
+
+@pytest.fixture
+def arrive(request, launch, browser, visitors, tmp_path):
     with ExitStack() as leaving:
 
-        def arrive(url=address, camera=None, **options):
+        def arrive(url=None, camera=None, size=LAPTOP, **options):
             """`camera` is a list of frames of one size, which the camera shows in a loop."""
-            if camera is None and url == address:
-                visitor = tabs.lend(url, **options)
-                leaving.callback(tabs.take_back, visitor)
+            if url is None and camera is None and not options:
+                visitor = leaving.enter_context(request.getfixturevalue("tabs").blank(size))
             else:
-                browser = tabs.browser
+                own = browser
                 if camera is not None:
-                    browser = launch(film(camera, tmp_path / f"camera-{len(visitors)}.mjpeg"))
-                    leaving.callback(browser.close)
-                visitor = Visitor(browser, url, **options)
+                    own = launch(film(camera, tmp_path / f"camera-{len(visitors)}.mjpeg"))
+                    leaving.callback(own.close)
+                url = url or request.getfixturevalue("address")
+                visitor = new_visitor(own, url, size=size, **options)
                 leaving.callback(visitor.context.close)
             visitors.append(visitor)
             return visitor
 
         yield arrive
-        faults = [fault for visitor in visitors for fault in visitor.faults]
-    assert faults == []

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from PIL import Image
@@ -33,12 +33,22 @@ WebSocket.prototype.send = function (message) {
     this.addEventListener("message", heard);
     send.call(this, message);
 } }"""
+STAY_LOCAL = """new PerformanceObserver((seen) => seen.getEntries().forEach(({ name }) => {
+    if (new URL(name).origin !== location.origin) throw Error(`a request left the server: ${name}`);
+})).observe({ type: "resource" });"""
+FOLLOW = """(address) => {
+    history.pushState({}, "", address);
+    dispatchEvent(new PopStateEvent("popstate"));
+}"""
 RESTED = """(polls) => {
     const busy = Date.now() - window.askedAt < 3000
         || !document.querySelector("[data-test-script-state=notRunning]")
         || document.querySelector("[data-testid=stSkeleton]");
     window.rest = busy ? 0 : (window.rest || 0) + 1;
-    return window.rest > polls && !(window.rest = 0);
+    if (window.rest <= polls) return false;
+    window.rest = 0;
+    if (document.querySelector("[data-testid=stException]")) throw Error("the page crashed");
+    return true;
 }"""
 expect.set_options(timeout=20_000)
 
@@ -103,26 +113,40 @@ class Visitor:
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]}, **options
         )
-        self.context.add_init_script(LISTEN)
+        self.context.add_init_script(LISTEN + STAY_LOCAL)
         self.page = self.context.new_page()
         self.page.set_default_timeout(30_000)
-        self.faults = []
+        self.faults, self.meddling = [], ExitStack()
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
-        self.page.on("request", self._stays_local)
 
-    def _stays_local(self, request):
-        if not request.url.startswith((self.address, "data:", "blob:")):
-            self.faults.append(f"a request left the server: {request.url}")
+    def before_each_page(self, script):
+        self.meddling.enter_context(self.context.add_init_script(script))
+        return self
+
+    def overhear(self):
+        """Return a list that gathers every message from the server."""
+        received = []
+
+        def listen(socket):
+            socket.on("framereceived", lambda data: received.append(data))
+
+        self.page.on("websocket", listen)
+        self.meddling.callback(self.page.remove_listener, "websocket", listen)
+        return received
 
     def open(self, link=""):
         self.page.goto(f"{self.address}/{link}")
         self.page.wait_for_selector("h1, [data-testid=stAlert]")
         return self.settle(0.3)  # the browser's stored galleries arrive after the first run
 
+    def follow(self, link=""):
+        """Go to a link as the top bar does, without loading the app again."""
+        self.page.evaluate(FOLLOW, f"{self.address}/{link}")
+        return self.settle()
+
     def settle(self, seconds=0.12):
         """Wait until the script has rested for a moment, and check that it did not crash."""
         self.page.wait_for_function(RESTED, arg=seconds / 0.02, polling=20, timeout=120_000)
-        assert self.page.get_by_test_id("stException").count() == 0
         return self
 
     @property

@@ -52,9 +52,9 @@ def score(visitor, kind):
 
 
 def test_three_components_by_hand_score_the_same_in_a_new_browser_and_in_python(
-    arrive, orl, capsys
+    look, arrive, orl, capsys
 ):
-    visitor = arrive().open("rankings?task=glasses").click("Clear")
+    visitor = look("rankings?task=glasses").click("Clear")
     for number in (9, 2, 5):  # with no pause between them
         box(visitor, number).check()
     expect(kept(visitor)).to_have_value("2, 5, 9")
@@ -66,18 +66,19 @@ def test_three_components_by_hand_score_the_same_in_a_new_browser_and_in_python(
     visitor.click("Check on unseen photos").page.wait_for_url("**check=true*")
 
     other = arrive().open(visitor.link)
+    other.page.get_by_text("Python that reproduces this").click()
     exec(other.page.get_by_test_id("stCode").inner_text(), {})
     honest = f"{float(capsys.readouterr().out):.1%}"
     assert score(other, "unseen") == score(visitor, "unseen") == honest
 
-    other.click("Use it on Compare", "link")
+    other.settle().click("Use it on Compare", "link")
     expect(other.page.get_by_role("row", name="Your pick").first).to_contain_text(honest[:-1])
     other.go("Recognise")
     expect(other.card("Your pick")).to_contain_text("3 components")
 
 
-def test_the_keyboard_back_and_a_change_of_task(arrive):
-    visitor = arrive().open("rankings?task=glasses")
+def test_the_keyboard_back_and_a_change_of_task(look):
+    visitor = look("rankings?task=glasses")
     expect(row(visitor, "SVM weight").first).to_have_text("5")
     visitor.page.get_by_role("slider", name="Keep the first by SVM weight").press("ArrowRight")
     expect(kept(visitor)).to_have_value("5, 6, 9, 11")
@@ -107,8 +108,8 @@ def test_the_keyboard_back_and_a_change_of_task(arrive):
     assert visitor.page.evaluate("window.glided")
 
 
-def test_a_tap_opens_what_was_tapped(arrive):
-    visitor = arrive(size=PHONE).open("rankings?task=glasses&features=edges")
+def test_a_tap_opens_what_was_tapped(look):
+    visitor = look("rankings?task=glasses&features=edges", PHONE)
     for number in (2, 3):
         picture(visitor, number).tap()
         heading = visitor.page.get_by_role("heading", name=f"Component {number}", exact=False)
@@ -120,7 +121,7 @@ def test_a_tap_opens_what_was_tapped(arrive):
     svg = visitor.download("SVG", "Eigenvalue against")
     assert svg.count(b"<image") == 24  # two rows, and what the pick sees
 
-    visitor.open("ladder?photos=1")
+    visitor.follow("ladder?photos=1")
     for bar, title in ((3, "Edges"), (1, "Weights")):
         visitor.tap(visitor.page.locator(".barlayer .point").nth(bar))
         expect(visitor.page.get_by_role("heading", name=title)).to_be_visible()

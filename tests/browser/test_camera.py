@@ -72,8 +72,8 @@ def test_enrol_be_named_live_refuse_a_stranger_restart_and_be_named_again(arrive
     with serve(tmp_path) as (url, _):
         visitor = arrive(url, camera=moving(data, 5, "happy", "sad", "sleepy", "wink"))
         page = visitor.page
-        page.add_init_script(WATCH_CAMERA)
-        visitor.open().click("Teach it your face").type("Name", "Ada")
+        visitor.before_each_page(WATCH_CAMERA).open()
+        visitor.click("Teach it your face").type("Name", "Ada")
         assert page.evaluate("streams.length") == 0
         visitor.click("Take photos").sees("I have learnt Ada")
         assert 4 <= page.locator(".kept img").count() <= 8
@@ -91,8 +91,7 @@ def test_enrol_be_named_live_refuse_a_stranger_restart_and_be_named_again(arrive
 
 
 def test_a_frame_is_kept_and_leaving_the_page_turns_the_camera_off(arrive, frames):
-    visitor = arrive(camera=[scene(frames[60], 2)])
-    visitor.page.add_init_script(WATCH_CAMERA)
+    visitor = arrive(camera=[scene(frames[60], 2)]).before_each_page(WATCH_CAMERA)
     visitor.open().click("Live camera").hears("s7")
     visitor.click("Keep this frame").hears("s7", "DPCA")
     visitor.click("Live camera").hears("s7")
@@ -103,8 +102,7 @@ def test_a_frame_is_kept_and_leaving_the_page_turns_the_camera_off(arrive, frame
 
 
 def test_a_phone_without_video_enrols_with_its_own_camera(arrive, frames):
-    visitor = arrive(size=PHONE)
-    visitor.page.add_init_script(NO_VIDEO)
+    visitor = arrive(size=PHONE).before_each_page(NO_VIDEO)
     visitor.open("?teach=true").type("Name", "Ada")
     for count in (1, 2):
         with visitor.page.expect_file_chooser() as chooser:
@@ -137,8 +135,7 @@ def test_photos_are_dropped_on_the_page_and_can_be_discarded_or_undone(arrive, f
 
 
 def test_a_refused_camera_says_what_to_do(arrive):
-    visitor = arrive()
-    visitor.page.add_init_script(REFUSED)
+    visitor = arrive().before_each_page(REFUSED)
     visitor.open().click("Live camera").sees("not allowed to use the camera")
     assert findings(visitor) == []
     visitor.click("Teach it your face").click("Take photos").sees("not allowed to use the camera")

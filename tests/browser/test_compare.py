@@ -20,24 +20,24 @@ def cells(visitor):
     return visitor.page.locator(".scatterlayer .trace").last.locator(".point")
 
 
-def test_the_table_downloads(arrive, orl):
+def test_the_table_downloads(look, orl):
     result = evaluate(orl.task("glasses"), replace(PRESETS["dpca"], distance="manhattan"))
-    visitor = arrive().open("compare?task=glasses&distance=Manhattan")
+    visitor = look("compare?task=glasses&distance=Manhattan")
     rows = csv.DictReader(io.StringIO(visitor.download("CSV").decode("utf-8-sig")))
     row = next(r for r in rows if (r["Method"], r["Distance"]) == ("DPCA", "Manhattan"))
     assert (row["Split"], row["Accuracy %"]) == ("people:5", f"{100 * result.accuracy:.1f}")
     assert rb"\begin{tabular}" in visitor.download("LaTeX")
-    visitor.open("compare?split=First:7").sees("of 120 tests")
+    visitor.follow("compare?split=First:7").sees("of 120 tests")
     visitor.page.get_by_role("spinbutton", name="N", exact=True).press("ArrowUp")
     visitor.sees("of 80 tests")
     assert visitor.link == "compare?split=first%3A8"
 
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE])
-def test_a_tap_opens_the_cell_that_was_tapped(arrive, orl, size):
+def test_a_tap_opens_the_cell_that_was_tapped(look, orl, size):
     result = evaluate(orl.task("glasses"), "dpca")
     names, counts = result.classes, result.confusion()
-    visitor = arrive(size=size).open("compare?task=glasses&show=mistakes&cell=1e400_0")
+    visitor = look("compare?task=glasses&show=mistakes&cell=1e400_0", size)
     visitor.sees("Ignored cell=1e400_0")
     for row, column in ((0, 0), (1, 1), (1, 0)):
         visitor.tap(cells(visitor).nth(2 * row + column))
@@ -62,8 +62,8 @@ def test_long_names_that_differ_in_the_middle_label_the_matrix_apart(arrive, fra
     assert visitor.page.get_by_test_id("stMain").evaluate("m => m.scrollWidth - m.clientWidth") <= 0
 
 
-def test_charts_strips_and_flipbooks_download(arrive):
-    visitor = arrive().open("compare?show=ranks")
+def test_charts_strips_and_flipbooks_download(look):
+    visitor = look("compare?show=ranks")
     assert b"<svg" in (svg := visitor.download("SVG", "Cumulative match"))
     assert method_colour("DPCA").lower().encode() in svg
     assert b"DPCA,20," in visitor.download("CSV", "Cumulative match")

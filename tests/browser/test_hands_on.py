@@ -49,8 +49,8 @@ def slide(visitor, name, value):
     return slider.get_attribute("aria-valuetext")
 
 
-def test_rebuild_scrubs_plays_and_is_a_link(arrive, sample):
-    visitor = arrive().open("eigenfaces?view=Rebuild+a+face&sample=1")
+def test_rebuild_scrubs_plays_and_is_a_link(look, arrive, sample):
+    visitor = look("eigenfaces?view=Rebuild+a+face&sample=1")
     k = int(slide(visitor, "Components", 30))
     first = Eigenfaces(n_components=k).fit(sample.rows)
     assert drawn(visitor, "Eigenvalue order") == looks_like(
@@ -68,8 +68,8 @@ def test_rebuild_scrubs_plays_and_is_a_link(arrive, sample):
 
 
 @pytest.mark.parametrize("start", ["mean", "probe"])
-def test_mixer(arrive, sample, start):
-    visitor = arrive().open(f"eigenfaces?view=Face+mixer&sample=1&start={start}")
+def test_mixer(look, sample, start):
+    visitor = look(f"eigenfaces?view=Face+mixer&sample=1&start={start}")
     slide(visitor, "No. 2", 1.5)
     slide(visitor, "No. 7", -2)
     pca = sample.pca
@@ -79,16 +79,16 @@ def test_mixer(arrive, sample, start):
     )
 
 
-def test_morph(arrive, sample):
-    visitor = arrive().open("eigenfaces?view=Morph&sample=1&towards=50")
+def test_morph(look, sample):
+    visitor = look("eigenfaces?view=Morph&sample=1&towards=50")
     assert slide(visitor, "Share of the way", 10) == "25%"
     blend = sample.pca.transform(0.75 * sample.row + 0.25 * sample.rows[49])
     assert drawn(visitor, "Morph") == looks_like(sample.pca.inverse_transform(blend))
 
 
-def test_the_walk_reaches_the_svm_output_that_it_shows(arrive, orl):
+def test_the_walk_reaches_the_svm_output_that_it_shows(look, orl):
     smile = Sample(orl.task("expression"))
-    visitor = arrive().open("rankings?part=Walk+the+hyperplane&task=expression&sample=1")
+    visitor = look("rankings?part=Walk+the+hyperplane&task=expression&sample=1")
     svm = DPCA().fit(smile.rows, smile.fold.labels)
     for step in (12, 29):
         output = float(slide(visitor, "SVM output", step))
@@ -98,8 +98,8 @@ def test_the_walk_reaches_the_svm_output_that_it_shows(arrive, orl):
         assert scores @ svm.coef_[1] + svm.intercept_[1] == pytest.approx(output, abs=0.02)
 
 
-def test_dct(arrive, sample):
-    visitor = arrive().open("other_methods?topic=DCT&sample=1")
+def test_dct(look, sample):
+    visitor = look("other_methods?topic=DCT&sample=1")
     count, order = int(slide(visitor, "Coefficients", 25)), zigzag((64, 64))
     ours, full = (
         dctn(i.reshape(64, 64), norm="ortho").ravel()[order]
@@ -108,8 +108,8 @@ def test_dct(arrive, sample):
     assert ours == pytest.approx(full * (np.arange(4096) < count), abs=2)
 
 
-def test_break_it(arrive, sample):
-    visitor = arrive().open("break_it?sample=1")
+def test_break_it(look, sample):
+    visitor = look("break_it?sample=1")
     assert slide(visitor, "Shift", 6) == "6 pixels"
     shifted = np.pad(sample.image, ((0, 0), (6, 0)), mode="edge")[:, :64]
     assert drawn(visitor, "Spoiled photo") == looks_like(shifted)
@@ -119,8 +119,8 @@ def test_break_it(arrive, sample):
 
 
 @pytest.mark.parametrize(("link", "across"), [("", 0), ("&solid=true", 2)])
-def test_the_map_draws_the_probe_at_its_scores(arrive, sample, link, across):
-    visitor = arrive().open(f"face_space?sample=1{link}")
+def test_the_map_draws_the_probe_at_its_scores(look, sample, link, across):
+    visitor = look(f"face_space?sample=1{link}")
     visitor.page.evaluate(
         """() => { const pen = CanvasRenderingContext2D.prototype, draw = pen.drawImage;
             pen.drawImage = function (...a) {
@@ -139,8 +139,8 @@ def test_the_map_draws_the_probe_at_its_scores(arrive, sample, link, across):
     )
 
 
-def test_a_tap_on_the_map_singles_out_that_face_s_class(arrive, sample):
-    visitor = arrive(size=PHONE).open("face_space?sample=1")
+def test_a_tap_on_the_map_singles_out_that_face_s_class(look, sample):
+    visitor = look("face_space?sample=1", PHONE)
     canvas = visitor.page.locator("canvas.map").first
     scores = sample.pca.transform(np.vstack([sample.rows, sample.row]))[:, :2]
     box = canvas.bounding_box()
@@ -154,8 +154,8 @@ def test_a_tap_on_the_map_singles_out_that_face_s_class(arrive, sample):
         expect(menu).to_have_value(sample.fold.labels[face])
 
 
-def test_why_this_match(arrive, sample):
-    visitor = arrive().open("face_space?look=Why+this+match%3F&sample=1&method=PCA")
+def test_why_this_match(look, sample):
+    visitor = look("face_space?look=Why+this+match%3F&sample=1&method=PCA")
     visitor.page.get_by_role("spinbutton", name="Neighbour").press("ArrowUp")
     squares = (sample.pca.transform(sample.rows) - sample.pca.transform(sample.row)) ** 2
     terms = squares[squares.sum(axis=1).argsort()[1]]
@@ -170,8 +170,8 @@ def edit(visitor, cell, value):
     visitor.settle()
 
 
-def test_by_hand(arrive):
-    visitor, images = arrive().open("by_hand"), np.array(TINY_IMAGES, float)
+def test_by_hand(look, arrive):
+    visitor, images = look("by_hand"), np.array(TINY_IMAGES, float)
     edit(visitor, "Image 2, row 1, column 3", 200)
     images[1, 2] = 200
     for viewer in (visitor, arrive().open(visitor.link)):

@@ -57,8 +57,7 @@ def test_an_edit_is_stored_when_the_connection_returns(arrive, frames):
 
 
 def test_refused_storage_is_said_and_a_download_does_not_count_as_saved(arrive, frames):
-    visitor = arrive()
-    visitor.context.add_init_script(REFUSING)
+    visitor = arrive().before_each_page(REFUSING)
     begin(visitor, frames).sees("Your work is unsaved")
     with visitor.page.expect_download() as download:
         visitor.click("Save as a file")

@@ -32,11 +32,10 @@ SPELT_BY_TITLE = {
 }
 
 
-def test_the_lessons_links_open_the_views_that_they_name(arrive):
+def test_the_lessons_links_open_the_views_that_they_name(look):
     lesson = (Path(__file__).parents[2] / "docs/lesson.md").read_text("utf-8")
     assert set(re.findall(r"\(http://127.0.0.1:8501/(.*?)\)", lesson)) == set(SHOWS)
-    visitor = arrive()
     for link, text in (SHOWS | SPELT_BY_TITLE).items():
-        main = visitor.open(link).page.get_by_test_id("stMain")
+        main = look(link).page.get_by_test_id("stMain")
         expect(main.get_by_text(text).first, link).to_be_visible()
         assert main.locator(".refusal").count() == 0, link

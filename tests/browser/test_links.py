@@ -50,14 +50,14 @@ def test_names_match_loosely_and_a_bad_value_costs_only_itself(arrive):
     visitor.sees("80% PCA")
     assert visitor.method("PCA").link == "break_it?method=pca&distance=COSINE&cutoff=0.8"
     expect(visitor.page.locator(".refusal")).to_have_count(0)
-    visitor.open("by_hand?method=&pixels=1_2&example=<b>x</b>&task=age&projector=perhaps")
+    visitor.follow("by_hand?method=&pixels=1_2&example=<b>x</b>&task=age&projector=perhaps")
     expect(visitor.page.locator(".refusal")).to_have_count(5)
     visitor.sees("example=<b>x</b>")
     visitor.sees("nearest to image")
 
 
-def test_a_slider_in_the_browser_keeps_its_place_in_the_address(arrive):
-    visitor = arrive().open("eigenfaces?view=Rebuild+a+face&rebuild=3")
+def test_a_slider_in_the_browser_keeps_its_place_in_the_address(look):
+    visitor = look("eigenfaces?view=Rebuild+a+face&rebuild=3")
     slider = visitor.page.get_by_role("slider", name="Components")
     expect(visitor.page.get_by_role("slider", name="Cut-off")).to_have_count(0)  # another tab's
     slider.fill("9")
@@ -68,8 +68,8 @@ def test_a_slider_in_the_browser_keeps_its_place_in_the_address(arrive):
     expect(slider).to_have_value("9")
 
 
-def test_back_undoes_an_edit_by_hand(arrive):
-    visitor = arrive().open("by_hand")
+def test_back_undoes_an_edit_by_hand(look):
+    visitor = look("by_hand")
     cell = visitor.page.get_by_role("spinbutton", name="Image 2, row 1, column 3")
     before = cell.input_value()
     cell.fill("201")
@@ -79,8 +79,8 @@ def test_back_undoes_an_edit_by_hand(arrive):
     expect(cell).to_have_value(before)
 
 
-def test_a_phone_reaches_every_page_from_the_bar(arrive):
-    visitor = arrive(size=PHONE).open("by_hand?task=glasses")
+def test_a_phone_reaches_every_page_from_the_bar(look):
+    visitor = look("by_hand?task=glasses", PHONE)
     expect(visitor.page.locator(".bar summary")).to_be_in_viewport(ratio=1)
     visitor.page.get_by_role("link", name="Next: Eigenfaces").scroll_into_view_if_needed()
     assert visitor.go("Gallery").link == "gallery?task=glasses"
@@ -88,8 +88,8 @@ def test_a_phone_reaches_every_page_from_the_bar(arrive):
     expect(visitor.page.get_by_role("link", name="By hand")).to_have_count(0)
 
 
-def test_the_projector_enlarges_the_text_and_hides_the_rest(arrive):
-    visitor = arrive().open("eigenfaces")
+def test_the_projector_enlarges_the_text_and_hides_the_rest(look):
+    visitor = look("eigenfaces")
     size = "n => parseFloat(getComputedStyle(n).fontSize)"
     before = visitor.page.locator(".notice").first.evaluate(size)
     visitor.tap(visitor.page.get_by_text("Projector"))

@@ -42,9 +42,9 @@ def test_everything_is_on_one_laptop_screen(arrive, frames):
         expect(visitor.page.locator(f"{part}:visible").last).to_be_in_viewport(ratio=1)
 
 
-def test_the_small_charts_cut_where_the_methods_do_and_download_in_full(arrive, people):
+def test_the_small_charts_cut_where_the_methods_do_and_download_in_full(look, people):
     fold = Lesson(people).held_out
-    visitor = arrive().open("?cutoff=0.8")
+    visitor = look("?cutoff=0.8")
     kept = [fold.space(PRESETS[name].tuned(cutoff=0.8)).size for name in ("pca90", "dpca")]
     expect(visitor.page.locator(".profile .mark")).to_have_text([f"80% at {n}" for n in kept])
     table = visitor.download("CSV", "Energy curve")
@@ -197,8 +197,8 @@ def test_one_person_is_a_gallery_and_no_photo_matches_itself(arrive, frames):
     visitor.click("Back to samples").upload(photos[3]).hears(None)
 
 
-def test_the_threshold_can_be_moved(arrive):
-    visitor = arrive().open("?sample=1&why=true")
+def test_the_threshold_can_be_moved(look):
+    visitor = look("?sample=1&why=true")
     visitor.hears("Unknown", "DPCA")
     for part in (visitor.card("DPCA"), visitor.page.get_by_text("distance from face space")):
         expect(part).to_be_in_viewport(ratio=1)
@@ -206,8 +206,8 @@ def test_the_threshold_can_be_moved(arrive):
     visitor.hears("s40", "DPCA")
 
 
-def test_every_preset_gives_a_verdict(arrive):
-    visitor = arrive().open("?task=glasses&method=pixels")
+def test_every_preset_gives_a_verdict(look):
+    visitor = look("?task=glasses&method=pixels")
     for method in [name for name in PRESETS if name not in ("pca", "pca90", "dpca")]:
         visitor.choose("Other method", TITLES[method])
         expect(visitor.page.locator(".card.chosen b").first).to_have_text(TITLES[method])

@@ -45,19 +45,11 @@ def offers(visitor, name):
     return page.get_by_role("button", name=words).or_(page.get_by_label(words)).count() > 0
 
 
-def all_that_arrives(visitor):
-    received = []
-    visitor.page.on(
-        "websocket", lambda socket: socket.on("framereceived", lambda data: received.append(data))
-    )
-    return received
-
-
 def test_a_lecturer_three_students_and_an_outsider(arrive, frames):
     lecturer, outsider = arrive(), arrive()
     link = open_room(lecturer)
     ada, twin, bo = (arrive(size=PHONE) for _ in range(3))
-    to_ada, to_outsider = all_that_arrives(ada), all_that_arrives(outsider)
+    to_ada, to_outsider = ada.overhear(), outsider.overhear()
 
     ada.open(link).sees("The lecturer can save them")
     ada.type("Name", "Adaline").upload(photos(frames[:3]))
@@ -125,8 +117,8 @@ def test_a_lecturer_three_students_and_an_outsider(arrive, frames):
     twin.sees("No room is open at this link")
 
 
-def test_a_burst_a_refusal_a_lost_connection_and_forgetting(arrive, frames):
-    lecturer, sockets = arrive(), []
+def test_a_burst_a_refusal_a_lost_connection_and_forgetting(arrive, address, frames):
+    lecturer, sockets = arrive(address), []  # a tab of its own, as this route cannot be undone
     lecturer.page.route_web_socket(
         "**/_stcore/stream", lambda socket: sockets.append((socket, socket.connect_to_server()))
     )
@@ -152,8 +144,7 @@ def test_a_burst_a_refusal_a_lost_connection_and_forgetting(arrive, frames):
 
 
 def test_a_browser_that_refuses_storage_is_told(arrive):
-    visitor = arrive()
-    visitor.context.add_init_script(
+    visitor = arrive().before_each_page(
         """const set = Storage.prototype.setItem;
         Storage.prototype.setItem = function (key, value) {
             if (key.startsWith('facecore')) throw new DOMException('', 'QuotaExceededError');
