@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -6,14 +7,27 @@ if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
 
 import pytest
-from filelock import FileLock
 from hypothesis import settings
 
-from facecore import load_gallery, save_gallery
-from facecore.galleries.orl import orl_frames
+import facecore
+from tests.once import once_a_run
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers():
+    return os.cpu_count() + 1  # one is usually waiting for its browser
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share costly fixtures go to one worker."""
+    for item in items:
+        if not item.get_closest_marker("xdist_group"):
+            group = "looking" if "look" in item.fixturenames else item.path.stem
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{group}"))
+    gc.freeze()  # the libraries are loaded, and each collection would walk them again
 
 
 def pytest_sessionfinish(session):
@@ -25,6 +39,24 @@ def pytest_sessionfinish(session):
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("FACECORE_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_work_twice(tmp_path_factory, worker_id):
+    """Many tests reach these two with the same pixels. Each is computed by the first to ask."""
+    from facecore.experiments import published
+    from facecore.galleries import building, framing
+
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "once"
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (building, framing):
+            patch.setattr(module, "find_faces", once_a_run(module.find_faces, folder))
+        study = once_a_run(
+            published.reproduce_cca, folder, key=lambda g, *_: (g.digest, g.title, g.credit)
+        )
+        patch.setattr(published, "reproduce_cca", study)
+        yield
 
 
 @pytest.fixture
@@ -43,7 +75,7 @@ def data():
 
 @pytest.fixture(scope="session")
 def orl():
-    return load_gallery("orl")
+    return facecore.load_gallery("orl")
 
 
 @pytest.fixture(scope="session")
@@ -53,39 +85,26 @@ def people(orl):
 
 @pytest.fixture(scope="session")
 def frames():
+    from facecore.galleries.orl import orl_frames
+
     return orl_frames()[0]
 
 
 @pytest.fixture(scope="session")
 def yale64(data):
-    return load_gallery(data / "Yale_64x64.mat")
+    return facecore.load_gallery(data / "Yale_64x64.mat")
 
 
 @pytest.fixture(scope="session")
-def imported_once(data, tmp_path_factory, worker_id):
-    """Finding a set's faces is slow, so one worker leaves its gallery for the other."""
-    base = tmp_path_factory.getbasetemp()
-
-    def imported_once(name):
-        file = (base if worker_id == "master" else base.parent) / f"{name}.faces"
-        with FileLock(file.with_suffix(".lock")):
-            if not file.exists():
-                save_gallery(load_gallery(data / name), file)
-        return load_gallery(file)
-
-    return imported_once
+def yale(data):
+    return facecore.load_gallery(data / "yale")
 
 
 @pytest.fixture(scope="session")
-def yale(imported_once):
-    return imported_once("yale")
+def london(data):
+    return facecore.load_gallery(data / "london")
 
 
 @pytest.fixture(scope="session")
-def london(imported_once):
-    return imported_once("london")
-
-
-@pytest.fixture(scope="session")
-def lfw(imported_once):
-    return imported_once("lfw")
+def lfw(data):
+    return facecore.load_gallery(data / "lfw")

@@ -2,6 +2,7 @@
 
 import itertools
 import pickle
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -62,13 +63,20 @@ def plain(task, recipe, train, test):
 
 
 @pytest.mark.parametrize("subspace", CHOICES["subspace"])
-def test_a_fold_equals_the_plain_pipeline_on_one_split_and_on_many(small, subspace):
+def test_a_fold_equals_the_plain_pipeline_on_one_split_and_on_many(small, subspace, monkeypatch):
+    def noted(*arguments, **keywords):
+        folds.append(Fold(*arguments, **keywords))
+        return folds[-1]
+
+    folds = []
+    monkeypatch.setattr(sys.modules[compare.__module__], "Fold", noted)
     recipes, (train, test) = combinations(subspace), make_splits(small, "kfold:2")[0]
     one, many = compare(small, recipes, (train, test)), compare(small, recipes, "kfold:2")
-    folds = [Fold(small, train, test, scores_only=sooner) for sooner in (False, True)]
     for recipe, on_one, on_many in zip(recipes, one, many, strict=True):
         rows, expected = plain(small, recipe, train, test)
-        for fold, scores in zip(folds, (on_one.scores, on_many.scores[: len(test)]), strict=True):
+        for fold, scores in zip(
+            folds[:2], (on_one.scores, on_many.scores[: len(test)]), strict=True
+        ):
             assert np.allclose(fold.space(recipe).test, rows, 0, 1e-4 * np.abs(rows).max()), recipe
             assert scores.argmax(axis=1).tolist() == expected.argmax(axis=1).tolist(), recipe
             # An SVM's intercept can have a range of equal values, among which rounding picks.

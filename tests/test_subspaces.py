@@ -98,18 +98,15 @@ def test_a_parameter_out_of_range_is_refused_by_name(estimator):
         estimator.fit(*sample(0, 12, 6))
 
 
-def test_importing_everything_sets_no_warning_filter():
+def test_importing_everything_sets_no_warning_filter_and_loads_no_streamlit():
     code = (
-        "import warnings, sklearn.svm, sklearn.decomposition, sklearn.calibration, cv2, scipy.fft;"
+        "import sys, warnings, cv2, scipy.fft;"
+        "import sklearn.svm, sklearn.decomposition, sklearn.calibration;"
         "before = list(warnings.filters); from facecore import *;"
-        "assert warnings.filters == before, warnings.filters[:3]"
+        "assert warnings.filters == before, warnings.filters[:3];"
+        "assert 'streamlit' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
-
-
-def test_engine_imports_no_streamlit():
-    code = "import sys; from facecore import *; sys.exit('streamlit' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 def test_grid_search_over_a_pipeline(people):

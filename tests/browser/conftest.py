@@ -6,15 +6,15 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.driver import CAMERA, LAPTOP, QUIET, film, serve
-from tests.browser.tabs import Tabs, new_visitor
+from tests.browser.tabs import BlankTabs, OpenTabs, new_visitor
 from tests.mirror import mirror
 
-THRIFTY = [
-    # A test's page is gone before optimising its scripts, or tidying its memory, has paid off.
-    "--js-flags=--no-turbofan --no-maglev --no-flush-bytecode --no-memory-reducer"
-    " --min-semi-space-size=32 --initial-old-space-size=400 --single-threaded-gc",
-    "--in-process-gpu",
-]
+# Few pages live long enough for tidying their memory or optimising their scripts to pay off.
+UNTIDY = (
+    "--js-flags=--no-flush-bytecode --no-memory-reducer --min-semi-space-size=32"
+    " --initial-old-space-size=400 --single-threaded-gc --no-turbofan"
+)
+SHORT_LIVED = f"{UNTIDY} --no-maglev"
 
 
 @pytest.fixture(scope="session")
@@ -25,13 +25,13 @@ def launch():
         pytest.skip("needs Chromium: put it on the PATH or set FACECORE_CHROMIUM")
     with sync_playwright() as playwright:
         yield lambda *flags: playwright.chromium.launch(
-            executable_path=chromium, args=[*QUIET, *CAMERA, *THRIFTY, *flags]
+            executable_path=chromium, args=[*QUIET, *CAMERA, "--in-process-gpu", *flags]
         )
 
 
 @pytest.fixture(scope="session")
 def browser(launch):
-    return launch()
+    return launch(SHORT_LIVED)
 
 
 @pytest.fixture(scope="session")
@@ -41,7 +41,7 @@ def offered():
 
 
 @pytest.fixture(scope="session")
-def address(browser, offered, tmp_path_factory):
+def address(launch, offered, tmp_path_factory):
     with (
         mirror(offered) as site,
         serve(tmp_path_factory.mktemp("cache"), FACECORE_MIRROR=site) as (url, _),
@@ -50,8 +50,13 @@ def address(browser, offered, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def tabs(browser, address):
-    return Tabs(browser, address)
+def blank_tabs(browser, address):
+    return BlankTabs(browser, address)
+
+
+@pytest.fixture(scope="session")
+def open_tabs(launch, address):
+    return OpenTabs(launch(UNTIDY), address)
 
 
 @pytest.fixture
@@ -63,11 +68,11 @@ def visitors():
 
 
 @pytest.fixture
-def look(tabs, visitors):
+def look(open_tabs, visitors):
     """Open a link at once, for a test that uploads, stores and stops nothing."""
 
     def look(link="", size=LAPTOP):
-        visitors.append(tabs.showing(link, size))
+        visitors.append(open_tabs.show(link, size))
         return visitors[-1]
 
     return look
@@ -77,17 +82,18 @@ def look(tabs, visitors):
 def arrive(request, launch, browser, visitors, tmp_path):
     with ExitStack() as leaving:
 
-        def arrive(url=None, camera=None, size=LAPTOP, **options):
+        def arrive(url=None, camera=None, size=LAPTOP):
             """`camera` is a list of frames of one size, which the camera shows in a loop."""
-            if url is None and camera is None and not options:
-                visitor = leaving.enter_context(request.getfixturevalue("tabs").blank(size))
+            if url is None and camera is None:
+                visitor = leaving.enter_context(request.getfixturevalue("blank_tabs").lend(size))
             else:
                 own = browser
                 if camera is not None:
-                    own = launch(film(camera, tmp_path / f"camera-{len(visitors)}.mjpeg"))
+                    reel = film(camera, tmp_path / f"camera-{len(visitors)}.mjpeg")
+                    own = launch(SHORT_LIVED, reel)
                     leaving.callback(own.close)
                 url = url or request.getfixturevalue("address")
-                visitor = new_visitor(own, url, size=size, **options)
+                visitor = new_visitor(own, url, size=size)
                 leaving.callback(visitor.context.close)
             visitors.append(visitor)
             return visitor

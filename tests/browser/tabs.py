@@ -3,7 +3,7 @@
 from collections import defaultdict
 from contextlib import contextmanager
 
-from tests.browser.driver import Visitor
+from tests.browser.driver import PHONE, Visitor
 
 # Drawing every frame of a fade takes a tenth of a click.
 NO_FADING = """{ const sheet = new CSSStyleSheet();
@@ -17,25 +17,33 @@ def new_visitor(browser, address, **options):
     return visitor
 
 
-class Tabs:
+class BlankTabs:
+    """Tabs with no page, history or storage. Only their compiled scripts remain."""
+
     def __init__(self, browser, address):
-        self.browser, self.address = browser, address
-        self.wiped, self.on_the_app = defaultdict(list), {}
+        self.browser, self.address, self.idle = browser, address, defaultdict(list)
 
     @contextmanager
-    def blank(self, size):
-        """A tab with no page, history or storage. Only its compiled scripts remain."""
-        idle = self.wiped[size]
+    def lend(self, size):
+        idle = self.idle[size]
         visitor = idle.pop() if idle else new_visitor(self.browser, self.address, size=size)
         yield visitor
         _wipe(visitor)
         idle.append(visitor)
 
-    def showing(self, link, size):
-        """A tab that stays on the app. Its view is all in the address, so a link resets it."""
-        if size in self.on_the_app:
-            return self.on_the_app[size].follow(link)
-        visitor = self.on_the_app[size] = new_visitor(self.browser, self.address, size=size)
+
+class OpenTabs:
+    """A light laptop and a dark phone that stay on the app. A link sets their whole view."""
+
+    def __init__(self, browser, address):
+        self.browser, self.address, self.visitors = browser, address, {}
+
+    def show(self, link, size):
+        if size in self.visitors:
+            return self.visitors[size].follow(link)
+        scheme = "dark" if size == PHONE else "light"
+        visitor = new_visitor(self.browser, self.address, size=size, color_scheme=scheme)
+        self.visitors[size] = visitor
         return visitor.open(link)
 
 

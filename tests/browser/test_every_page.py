@@ -34,11 +34,11 @@ def each_tab(visitor):
         yield
 
 
-@pytest.mark.parametrize(("size", "scheme"), [(LAPTOP, "light"), (PHONE, "dark")])
-def test_every_view_is_accessible_and_fits(arrive, size, scheme):
+@pytest.mark.parametrize("size", [LAPTOP, PHONE])
+def test_every_view_is_accessible_and_fits(look, size):
     """Our own markup has no axe finding at all, and the whole page no serious one."""
     assert {place.file for place in PLACES} == {page.stem for page in ROOT.glob("pages/*.py")}
-    visitor, faults = arrive(size=size, color_scheme=scheme).open(), []
+    visitor, faults = look(size=size), []
     visitor.page.evaluate(Axe().axe_script)
     for place in PLACES:
         for _ in each_tab(visitor.go(place.title)):

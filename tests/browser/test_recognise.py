@@ -18,14 +18,6 @@ from tests.browser.driver import PHONE, serve
 from tests.helpers import encode, scene
 
 ROOT = Path(__file__).parents[2]
-WATCH_WRITES = """
-import os, sys
-log = open(os.path.join(os.path.dirname(__file__), "written"), "a", encoding="utf-8")
-def note(event, details):
-    if event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR):
-        print(details[0], file=log, flush=True)
-sys.addaudithook(note)
-"""
 
 
 def test_everything_is_on_one_laptop_screen(arrive, frames):
@@ -95,17 +87,6 @@ def test_a_deep_link_on_a_fresh_server_that_listens_only_locally(arrive, tmp_pat
         expect(visitor.page.get_by_role("slider", name="Cut-off")).to_have_value("70")
         expect(visitor.page.get_by_role("heading", name="Component 3")).to_be_visible()
         assert {c.laddr.ip for c in psutil.Process(server.pid).net_connections()} == {"127.0.0.1"}
-
-
-def test_a_large_photo_is_never_written_to_disk(arrive, frames, tmp_path):
-    # The server notes every file that it opens for writing, unnamed temporary ones included.
-    (tmp_path / "sitecustomize.py").write_text(WATCH_WRITES, "utf-8")
-    watched = {"PYTHONPATH": str(tmp_path), "PYTHONDONTWRITEBYTECODE": "1"}
-    with serve(tmp_path, **watched) as (url, _):
-        visitor = arrive(url).open()
-        before = (tmp_path / "written").read_text("utf-8")
-        visitor.upload({"large.bmp": encode(scene(frames[60], zoom=9), "BMP")}).hears("s7")
-        assert (tmp_path / "written").read_text("utf-8") == before
 
 
 def test_two_visitors_at_once_see_only_their_own(arrive, frames):

@@ -36,6 +36,15 @@ def intercept(event, details):
 sys.addaudithook(intercept)
 sys.modules["uvloop"] = None  # it would connect unheard; Python's own loop takes its place
 """
+# Notes every file that is opened for writing, unnamed temporary ones included.
+WATCH_WRITES = """
+log = open(os.path.join(os.path.dirname(__file__), "written"), "a", encoding="utf-8")
+def note(event, details):
+    if event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR):
+        print(details[0], file=log, flush=True)
+sys.addaudithook(note)
+sys.dont_write_bytecode = True
+"""
 
 
 def handshake(url, origin):
@@ -48,8 +57,10 @@ def handshake(url, origin):
 
 
 @pytest.mark.parametrize("flags", [("--class",), ("--server.address", "0.0.0.0")])
-def test_serving_a_class_prints_its_address_and_attempts_no_connection(arrive, tmp_path, flags):
-    (tmp_path / "sitecustomize.py").write_text(INTERCEPT, "utf-8")
+def test_a_class_server_prints_its_address_and_a_photo_reaches_neither_network_nor_disk(
+    arrive, frames, tmp_path, flags
+):
+    (tmp_path / "sitecustomize.py").write_text(INTERCEPT + WATCH_WRITES, "utf-8")
     path = os.pathsep.join([str(tmp_path), *sys.path])
     attempts, output = tmp_path / "attempts", []
     knock = f"import socket; socket.socket().connect(('127.0.0.1', {free_port()}))"
@@ -59,7 +70,11 @@ def test_serving_a_class_prints_its_address_and_attempts_no_connection(arrive, t
 
     with serve(tmp_path, (*APP, *flags), output=output, PYTHONPATH=path) as (url, server):
         if flags == ("--class",):
-            arrive(url).open().sees("Nearest match")
+            visitor = arrive(url).open()
+            visitor.sees("Nearest match")
+            before = (tmp_path / "written").read_text("utf-8")
+            visitor.upload({"large.bmp": encode(scene(frames[60], zoom=9), "BMP")}).hears("s7")
+            assert (tmp_path / "written").read_text("utf-8") == before
         assert (handshake(url, url), handshake(url, "http://elsewhere.invalid")) == (101, 403)
         listening = [c for c in psutil.Process(server.pid).net_connections() if not c.raddr]
         assert {c.laddr.ip for c in listening} <= {"0.0.0.0", "::"}
