@@ -9,12 +9,12 @@ from tests.browser.driver import CAMERA, LAPTOP, QUIET, film, serve
 from tests.browser.tabs import BlankTabs, OpenTabs, new_visitor
 from tests.mirror import mirror
 
-# Few pages live long enough for tidying their memory or optimising their scripts to pay off.
-UNTIDY = (
-    "--js-flags=--no-flush-bytecode --no-memory-reducer --min-semi-space-size=32"
-    " --initial-old-space-size=400 --single-threaded-gc --no-turbofan"
+# A test's page is gone before optimising its scripts, or tidying its memory, has paid off.
+THRIFTY = (
+    "--js-flags=--no-turbofan --no-maglev --no-flush-bytecode --no-memory-reducer"
+    " --min-semi-space-size=32 --initial-old-space-size=400 --single-threaded-gc",
+    "--in-process-gpu",
 )
-SHORT_LIVED = f"{UNTIDY} --no-maglev"
 
 
 @pytest.fixture(scope="session")
@@ -25,13 +25,13 @@ def launch():
         pytest.skip("needs Chromium: put it on the PATH or set FACECORE_CHROMIUM")
     with sync_playwright() as playwright:
         yield lambda *flags: playwright.chromium.launch(
-            executable_path=chromium, args=[*QUIET, *CAMERA, "--in-process-gpu", *flags]
+            executable_path=chromium, args=[*QUIET, *CAMERA, *THRIFTY, *flags]
         )
 
 
 @pytest.fixture(scope="session")
 def browser(launch):
-    return launch(SHORT_LIVED)
+    return launch()
 
 
 @pytest.fixture(scope="session")
@@ -55,8 +55,8 @@ def blank_tabs(browser, address):
 
 
 @pytest.fixture(scope="session")
-def open_tabs(launch, address):
-    return OpenTabs(launch(UNTIDY), address)
+def open_tabs(browser, address):
+    return OpenTabs(browser, address)
 
 
 @pytest.fixture
@@ -90,7 +90,7 @@ def arrive(request, launch, browser, visitors, tmp_path):
                 own = browser
                 if camera is not None:
                     reel = film(camera, tmp_path / f"camera-{len(visitors)}.mjpeg")
-                    own = launch(SHORT_LIVED, reel)
+                    own = launch(reel)
                     leaving.callback(own.close)
                 url = url or request.getfixturevalue("address")
                 visitor = new_visitor(own, url, size=size)
