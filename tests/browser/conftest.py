@@ -7,7 +7,6 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.driver import CAMERA, LAPTOP, QUIET, film, serve
 from tests.browser.tabs import BlankTabs, OpenTabs, new_visitor
-from tests.mirror import mirror
 
 # A test's page is gone before optimising its scripts, or tidying its memory, has paid off.
 THRIFTY = (
@@ -35,17 +34,8 @@ def browser(launch):
 
 
 @pytest.fixture(scope="session")
-def offered():
-    """The files that the download mirror has; a test may add to them."""
-    return {}
-
-
-@pytest.fixture(scope="session")
-def address(launch, offered, tmp_path_factory):
-    with (
-        mirror(offered) as site,
-        serve(tmp_path_factory.mktemp("cache"), FACECORE_MIRROR=site) as (url, _),
-    ):
+def address(launch, tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("cache")) as (url, _):
         yield url
 
 

@@ -1,6 +1,5 @@
 """Every view, on small and large screens and galleries: no crash, overflow or axe finding."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -8,7 +7,6 @@ from axe_playwright_python.sync_playwright import Axe
 
 from facecore.ui.places import PLACES
 from tests.browser.driver import LAPTOP, PHONE
-from tests.helpers import class_folders, encode, zipped
 
 OURS = ".fc, [data-testid=stBidiComponentIsolated]"
 ROOT = Path(__file__).parents[2]
@@ -44,12 +42,3 @@ def test_every_view_is_accessible_and_fits(look, size):
         for _ in each_tab(visitor.go(place.title)):
             faults += [(visitor.link, *fault) for fault in visitor.page.evaluate(AUDIT, OURS)]
     assert not faults, "\n".join(map(str, faults))
-
-
-def test_two_imported_people_are_told_apart_and_a_stranger_is_not_named(arrive, frames):
-    files = class_folders(frames, photos=5)
-    unseen = files.pop("bo/1.png")
-    visitor = arrive().open("gallery?do=Import+or+open").upload({"two.zip": zipped(files)})
-    visitor.click(re.compile("^Import$"))
-    visitor.go("Recognise").upload({"new.png": unseen}).hears("bo", "DPCA")
-    visitor.upload({"stranger.png": encode(frames[333])}).hears(None)

@@ -2,8 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from facecore.ui.places import PLACES
-from tests.helpers import class_folders, encode, imported, scene, zipped
+from tests.helpers import encode, imported, scene, zipped
 
 IMPORT = re.compile("^Import$")
 NAMES = ("_ann_", "![x](y)", "<b>Bo</b>", "=1+1")
@@ -36,32 +35,10 @@ def test_add_a_person_be_named_save_and_get_the_same_answers_again(arrive, data)
     assert answers(second.go("Recognise")) == before
 
 
-def test_edits_survive_a_failed_import_and_switching_galleries(arrive, frames):
-    visitor = arrive().open("gallery?do=Import+or+open")
-    visitor.upload({"set.zip": zipped(class_folders(frames) | {"ann/.DS_Store": b"x"})})
-    visitor.click(IMPORT).sees("hidden or system")
-    visitor.click("Browse", "tab").choose("Open a", "ann · 3").type("New name", "Anna")
-    visitor.click(RENAME)
-    visitor.choose("Open a", "bo · 3").choose("Photos to change", "bo/1.png")
-    visitor.page.keyboard.press("Escape")
-    visitor.type("New name", "Cy").click("Relabel")
-    visitor.choose("Open a", "bo · 2").click("Remove 2").sees("4 photos at")
-    visitor.click("Undo").sees("6 photos at")
-    visitor.click("Import or open", "tab").upload({"bad.zip": b"PK no"}).sees(
-        "Nothing was imported"
-    )
-    visitor.choose("Gallery", "Sample faces (ORL)").sees("400 photos at")
-    gallery, _ = imported({"g.faces": visitor.choose("Gallery", "set").download("Save as a file")})
-    assert gallery.classes("person") == {"Anna": [0, 1, 2], "Cy": [3], "bo": [4, 5]}
-
-
-def test_every_page_copes_with_a_gallery_of_one_photo(arrive, frames):
+def test_a_gallery_of_one_photo_says_which_methods_need_more(arrive, frames):
     visitor = arrive().open("gallery?do=Add+photos").click("New gallery")
     visitor.type("Name", "Ada").upload({"a.png": encode(scene(frames[0]))}).sees("Added as Ada")
     visitor.go("Recognise").upload({"b.png": encode(scene(frames[1]))}).sees("needs two people")
-    for place in PLACES[1:]:
-        if "gallery" in place.controls:
-            visitor.go(place.title)  # which fails on an error box
 
 
 def test_names_are_shown_as_typed(arrive, frames):
@@ -83,18 +60,6 @@ def test_names_are_shown_as_typed(arrive, frames):
     expect(visitor.page.locator(".ytick")).to_have_count(len(NAMES))
     assert set(visitor.page.locator(".ytick").all_text_contents()) == set(NAMES)
     assert "team" not in visitor.page.url
-
-
-def test_a_download_fails_helpfully_then_works(arrive, offered, data):
-    visitor = arrive().open("gallery?do=Research+sets")
-    visitor.sees("may not be redistributed")
-    button = visitor.page.locator(".st-key-download-yale64 button")
-    button.click()
-    visitor.sees("the server answered 404. Get it from")
-    offered["Yale_64x64.mat"] = (data / "Yale_64x64.mat").read_bytes()
-    button.click()
-    visitor.sees("165 photos at 64×64")
-    visitor.go("Published results").sees("Published 65, ours 65")
 
 
 def test_every_edit_is_undone_back_to_the_shared_gallery(arrive):

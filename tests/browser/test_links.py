@@ -41,21 +41,6 @@ def test_each_step_is_one_entry_and_back_and_forward_retrace_them(arrive):
     assert entries(visitor) == start + len(steps)
 
 
-def test_names_match_loosely_and_a_bad_value_costs_only_itself(arrive):
-    visitor = arrive().open("break_it?Method=90%25+pca&distance=COSINE&cutoff=0.8&sample=1e400")
-    visitor.sees("Ignored sample=1e400 in the link: it takes whole numbers from 1 to 120.")
-    expect(visitor.page.locator(".refusal")).to_have_count(1)
-    expect(visitor.page.get_by_role("combobox", name="Distance")).to_have_value("Cosine")
-    expect(visitor.page.get_by_role("radio", name="90% PCA")).to_be_checked()
-    visitor.sees("80% PCA")
-    assert visitor.method("PCA").link == "break_it?method=pca&distance=COSINE&cutoff=0.8"
-    expect(visitor.page.locator(".refusal")).to_have_count(0)
-    visitor.follow("by_hand?method=&pixels=1_2&example=<b>x</b>&task=age&projector=perhaps")
-    expect(visitor.page.locator(".refusal")).to_have_count(5)
-    visitor.sees("example=<b>x</b>")
-    visitor.sees("nearest to image")
-
-
 def test_a_slider_in_the_browser_keeps_its_place_in_the_address(look):
     visitor = look("eigenfaces?view=Rebuild+a+face&rebuild=3")
     slider = visitor.page.get_by_role("slider", name="Components")

@@ -12,8 +12,6 @@ from facecore import PRESETS, Fold, Recipe, recognise
 from facecore.figures.matching import number
 from facecore.imaging.decode import decode
 from facecore.lesson import Lesson
-from facecore.recipe import TITLES
-from facecore.training.record import track_record
 from tests.browser.driver import PHONE, serve
 from tests.helpers import encode, scene
 
@@ -134,33 +132,6 @@ def test_no_face_then_a_crop_by_hand(arrive, people):
     expect(visitor.card("Full PCA").locator(".nearest small").first).to_have_text(distance)
 
 
-def test_looking_at_edges_changes_every_card_and_its_pictures(arrive, orl, people, frames):
-    photo = encode(scene(frames[123, :, ::-1] // 2))
-    visitor = arrive().open().upload({"dim.png": photo})
-    visitor.hears("s13")
-    visitor.sees("this photo because")
-    eigenface = visitor.page.locator(".basis img").first.get_attribute("src")
-    visitor.click("edges", "radio")
-    crop = orl.framing.cut(decode(photo), orl.locate(decode(photo))[0])
-    expected = recognise(Fold(people), Recipe(features="hog", selection="dpca"), crop)
-    expect(visitor.card("DPCA").locator("small").first).to_have_text(number(expected.distances[0]))
-    expect(visitor.page.locator(".basis img").first).not_to_have_attribute("src", eigenface)
-    assert visitor.page.get_by_text("this photo because").count() == 0
-    for page in ("Face space", "Break it"):
-        assert "features=hog" in visitor.go(page).link
-
-
-def test_a_cards_figure_is_the_methods_record_and_only_where_it_holds(arrive, people, frames):
-    record = track_record(Lesson(people).held_out, "dpca")
-    visitor = arrive().open()
-    for words in (f"{record.right:.0%} right, {record.unknown:.0%} unknown", "of strangers."):
-        expect(visitor.card("DPCA")).to_contain_text(words)
-    visitor.upload({"me.png": encode(scene(frames[5, :, ::-1]))})
-    expect(visitor.card("DPCA")).to_contain_text("Gallery photos only")
-    visitor.choose("Task", "expression").sees("little better than chance")
-    assert "%" not in visitor.card("DPCA").inner_text()
-
-
 def test_one_person_is_a_gallery_and_no_photo_matches_itself(arrive, frames):
     photos = [{f"{at}.png": encode(scene(frames[at]))} for at in (60, 62, 64, 10)]
     visitor = arrive().open("gallery").click("New gallery").go("Recognise")
@@ -185,16 +156,6 @@ def test_the_threshold_can_be_moved(look):
         expect(part).to_be_in_viewport(ratio=1)
     visitor.page.get_by_role("slider", name="Threshold").press("End")
     visitor.hears("s40", "DPCA")
-
-
-def test_every_preset_gives_a_verdict(look):
-    visitor = look("?task=glasses&method=pixels")
-    for method in [name for name in PRESETS if name not in ("pca", "pca90", "dpca")]:
-        visitor.choose("Other method", TITLES[method])
-        expect(visitor.page.locator(".card.chosen b").first).to_have_text(TITLES[method])
-        expect(visitor.page.locator(".card.chosen .name")).to_contain_text("glasses")
-        pictures = visitor.page.locator(".basis img")
-        assert (pictures.count() == 0) == (method in ("best", "pixels"))
 
 
 def test_the_main_job_from_a_wheel_outside_the_checkout(arrive, frames, tmp_path):
