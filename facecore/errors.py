@@ -7,3 +7,7 @@ class FacecoreError(ValueError):
 
 class DeclinedError(FacecoreError):
     """A method that cannot work on this data, such as LDA with one photo a person."""
+
+
+class NoRoomError(DeclinedError):
+    """Work for which the app lacks the memory, though it may have it later."""

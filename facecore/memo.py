@@ -1,5 +1,6 @@
 """Compute a thing once, however many visitors ask for it, within one budget of bytes."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Hashable
@@ -8,7 +9,7 @@ from typing import Any, TypeVar, cast
 from weakref import WeakSet
 
 from facecore import memory
-from facecore.errors import DeclinedError
+from facecore.errors import NoRoomError
 from facecore.work import GLANCE, Job, checkpoint, current_job, watched
 
 T = TypeVar("T")
@@ -17,6 +18,8 @@ BUDGET = memory.CAP // 2  # for the results of every memo together
 # Past a fifth of the budget, results that are cheap to make again also go once they lie idle.
 IDLE, QUICK = 12.0, 1.5  # seconds
 CHEAP_BYTES = range(2 * 10**6, 50 * 10**6)  # less is not worth freeing; more is a large gallery's
+# A result that holds a refusal for memory lasts this many times as long as it took to make.
+RETRY_AFTER = 10
 SMALL_OBJECTS = 20_000  # allowed for whatever a result holds besides arrays and text
 
 
@@ -26,6 +29,7 @@ class _Entry:
     blocks: dict[int, int]  # the size of each block of memory that it holds, by identity
     is_quick: bool  # to make again, which it never is if it holds a memo of further results
     last_used: float
+    expires: float
 
 
 class Memo:
@@ -45,9 +49,13 @@ class Memo:
 
     def get(self, key: Hashable, compute: Callable[[], T], doing: str = "") -> T:
         """Return the result stored under `key`, calling `compute` if there is none."""
-        entry = self._entries.get(key) or watched(lambda: self._fill(key, compute), doing)
+        entry = self._current(key) or watched(lambda: self._fill(key, compute), doing)
         entry.last_used = time.perf_counter()
         return cast(T, entry.value)
+
+    def _current(self, key: Hashable) -> _Entry | None:
+        entry = self._entries.get(key)
+        return entry if entry and time.perf_counter() < entry.expires else None
 
     def _fill(self, key: Hashable, compute: Callable[[], Any]) -> _Entry:
         job = current_job.get()
@@ -57,15 +65,12 @@ class Memo:
                     job.follow(owner)
                 checkpoint()
                 _ledger.changed.wait(GLANCE)
-            if entry := self._entries.get(key):
+            if entry := self._current(key):
                 return entry
             self._computing[key] = job
         try:
             checkpoint()
-            started, value, ended = time.perf_counter(), compute(), time.perf_counter()
-            holds_more = any(isinstance(part, Memo) for part in memory.parts_of(value))
-            is_quick = ended - started < QUICK and not holds_more
-            entry = _Entry(value, memory.blocks_in(value), is_quick, ended)
+            entry = _computed(compute, job)
             with _ledger.changed:
                 self._entries[key] = entry
                 _ledger.charge(SMALL_OBJECTS + sum(entry.blocks.values()))
@@ -74,6 +79,15 @@ class Memo:
             with _ledger.changed:
                 del self._computing[key]
                 _ledger.changed.notify_all()
+
+
+def _computed(compute: Callable[[], Any], job: Job | None) -> _Entry:
+    refusals = job and job.refusals
+    started, value, ended = time.perf_counter(), compute(), time.perf_counter()
+    parts, took = list(memory.parts_of(value)), ended - started
+    is_quick = took < QUICK and not any(isinstance(part, Memo) for part in parts)
+    expires = ended + RETRY_AFTER * took if job and job.refusals != refusals else math.inf
+    return _Entry(value, memory.blocks_in(parts), is_quick, ended, expires)
 
 
 class _Ledger:
@@ -123,7 +137,7 @@ def make_room(size: int) -> int:
 def require_room(size: int) -> None:
     """In the app, refuse what a visitor brings if it would not fit under the cap."""
     if memory.is_capped and size > memory.SLIGHT and (room := make_room(size)) < size:
-        raise DeclinedError(
+        raise NoRoomError(
             f"This needs about {size / memory.GB:.1f} GB, and the app has "
             f"{max(room, 0) / memory.GB:.1f} GB to spare. Bring less, or try again later."
         )

@@ -1,7 +1,7 @@
 """How much memory the app may use, and what a result holds of it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,8 @@ def parts_of(value: Any) -> Iterator[Any]:
         seen.add(id(item))
         yield item
         if isinstance(item, tuple | list):
-            is_plain = len(item) > 200 and not blocks_in(item[0])  # a long list is of one kind
+            # A long list is of one kind.
+            is_plain = len(item) > 200 and not blocks_in(parts_of(item[0]))
             waiting += () if is_plain else item
         elif isinstance(item, dict):
             waiting += item.values()
@@ -40,10 +41,10 @@ def parts_of(value: Any) -> Iterator[Any]:
             waiting += getattr(item, "__dict__", {}).values()
 
 
-def blocks_in(value: Any) -> dict[int, int]:
-    """Find the arrays and long texts in a result, and return their sizes by identity."""
+def blocks_in(parts: Iterable[Any]) -> dict[int, int]:
+    """Find the arrays and long texts among a result's parts, and return their sizes by identity."""
     blocks: dict[int, int] = {}
-    for item in parts_of(value):
+    for item in parts:
         if isinstance(item, np.ndarray):
             whole = item.base if isinstance(item.base, np.ndarray) else item
             blocks[id(whole)] = whole.nbytes

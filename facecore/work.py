@@ -33,6 +33,7 @@ class Job(threading.Thread):
         super().__init__(daemon=True)
         self.compute, self.doing = compute, doing
         self.share: float | None = None  # how much is done, where that is known
+        self.refusals = 0  # how often a part of it was refused for lack of memory
         self.last_watched = time.monotonic()
         self.outcome: Future[Any] = Future()
 
@@ -90,6 +91,11 @@ def checkpoint() -> None:
     job = current_job.get()
     if job and time.monotonic() - job.last_watched > PATIENCE:
         raise Abandoned
+
+
+def note_refusal() -> None:
+    if job := current_job.get():
+        job.refusals += 1
 
 
 def report(done: int, total: int) -> None:

@@ -17,8 +17,8 @@ BASES = {
 }
 TOPICS = {
     "bases": "Bases",
-    "dct": "DCT",
-    "cca": "CCA",
+    "dct": "Cosine waves (DCT)",
+    "cca": "Fusion (CCA)",
     "trick": "The kernel trick",
     "kernels": "Kernels compared",
 }

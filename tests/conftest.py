@@ -12,6 +12,7 @@ from hypothesis import settings
 import facecore
 from tests.once import once_a_run
 
+LONGEST = ("browser", "test_sharing", "test_ladder", "test_imaging")
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -22,11 +23,12 @@ def pytest_xdist_auto_num_workers():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share costly fixtures go to one worker."""
+    """Tests that share costly fixtures go to one worker, and long ones start first."""
     for item in items:
         if not item.get_closest_marker("xdist_group"):
             group = "looking" if "look" in item.fixturenames else item.path.stem
             item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{group}"))
+    items.sort(key=lambda item: not any(word in item.nodeid for word in LONGEST))
     gc.freeze()  # the libraries are loaded, and each collection would walk them again
 
 

@@ -61,13 +61,19 @@ def test_each_value_that_a_view_cannot_use_is_named(serve_set, monkeypatch):
     monkeypatch.setattr(links, "read", lambda key, *more: asked.add(key) or read(key, *more))
     # A wrong link to a room has a screen of its own, and the studies take no values.
     for place in (place for place in PLACES if place.file not in ("room", "published")):
+        read_by_tab = []
         for link, _ in views(place):
             keys = asked - set(link)
+            read_by_tab.append(set(asked))
             asked.clear()
             reader = run(place, dict.fromkeys(keys, "9" * 5000) | link)
             assert refusals(reader)
             silent += [(place.file, link, key) for key in keys & asked - set(refusals(reader))]
             asked.clear()
+        # What another tab left in the address must not be taken for a misspelling.
+        for keys in read_by_tab:
+            for other in set().union(*read_by_tab) - keys:
+                assert other in links.SHARED or not links.meant_by(other, keys), other
     assert not silent, silent
 
 
@@ -84,6 +90,13 @@ def test_names_match_loosely_and_a_bad_value_costs_only_itself():
     reader.follow("by_hand?method=&pixels=1_2&example=<b>x</b>&task=age&projector=perhaps")
     assert len(refusals(reader)) == 5
     reader.sees("example=<b>x</b>").sees("nearest to image")
+
+
+def test_a_misspelt_key_is_named_and_one_in_other_spelling_applies():
+    reader = Reader("?metod=pca&Cut-Off=0.8&label=glasses&utm_source=mail&fbclid=x")
+    assert refusals(reader) == ["metod"]
+    reader.sees("did you mean method?").sees("80% PCA")
+    assert reader.control("selectbox", "Task").value == "glasses"
 
 
 def test_every_download_menu_makes_its_picture(serve_set):

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from facecore import PRESETS, Fold, Recipe, recognise
+from facecore import PRESETS, Fold, Recipe, recognise, work
+from facecore.errors import NoRoomError
 from facecore.figures.matching import number
 from facecore.imaging.decode import decode
 from facecore.lesson import Lesson
@@ -46,6 +47,19 @@ def test_a_cards_figure_is_the_methods_record_and_only_where_it_holds(people, fr
     assert "Gallery photos only" in reader.card("DPCA")
     reader.choose("Task", "expression").sees("little better than chance")
     assert "%" not in reader.card("DPCA")
+
+
+def test_a_record_that_lacks_memory_says_so_and_comes_later(frames, monkeypatch):
+    def refuse(*_):
+        work.note_refusal()
+        raise NoRoomError("No room.")
+
+    monkeypatch.setattr("facecore.memo.RETRY_AFTER", 0)
+    reader = Reader()
+    with monkeypatch.context() as short:
+        short.setattr("facecore.ui.cards.track_record", refuse)
+        assert "Too little memory" in reader.show_photo(encode(frames[60, :, ::-1])).card("DPCA")
+    assert "Known people" in reader.run().card("DPCA")
 
 
 @pytest.mark.parametrize("method", [name for name in PRESETS if name not in FRONT])

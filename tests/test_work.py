@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from facecore import PRESETS, DeclinedError, Fold, Recipe, memory, recognise, work
+from facecore import PRESETS, DeclinedError, Fold, Recipe, compare, memory, recognise, work
 from facecore.apart import apart
 from facecore.lesson import Lesson
 from facecore.memo import Memo
@@ -85,9 +85,29 @@ def test_work_that_cannot_fit_is_refused_with_a_size_that_does(people, monkeypat
         as_a_visitor(lambda: Fold(people, train[: fitting + 1]).model("pca"))
 
 
+def test_a_result_that_holds_a_refusal_is_made_again_and_a_whole_one_is_kept(orl, monkeypatch):
+    task, memo, room = with_counts(orl, *[10] * 20).task(), Memo(), [0]
+    monkeypatch.setattr(costs, "make_room", lambda size: min(size, room[0]))
+
+    def table():
+        return as_a_visitor(lambda: memo.get("table", lambda: compare(task, ["pca"], "first:8")))
+
+    monkeypatch.setattr("facecore.memo.RETRY_AFTER", 10**6)
+    assert isinstance(table()[0], DeclinedError)
+    assert table() is table()
+    memo = Memo()
+    monkeypatch.setattr("facecore.memo.RETRY_AFTER", 0)
+    assert "to spare" in str(table()[0])
+    room[0] = memory.GB
+    assert table()[0].accuracy > 0.9
+    assert table() is table()
+
+
 def test_a_model_is_counted_once_with_what_it_shares(people):
     fold = Fold(people)
-    pca, dpca = (memory.blocks_in(fold.model(method)) for method in ("pca", "dpca"))
+    pca, dpca = (
+        memory.blocks_in(memory.parts_of(fold.model(method))) for method in ("pca", "dpca")
+    )
     eigenfaces = 399 * 4096 * 8
     assert eigenfaces < sum(pca.values()) < sum((pca | dpca).values()) < 1.4 * eigenfaces
 

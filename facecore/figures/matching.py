@@ -54,7 +54,7 @@ def steps(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Verdict
 def threshold(fold: Fold, recipe: Recipe, name: str, image: Pixels, verdict: Verdict) -> Exhibit:
     judge = verdict.judge or recipe
     calibration, distance = calibrate(fold, judge), verdict.judged
-    title = f"Known or unknown, by {name if judge.space == recipe.space else 'Best'}"
+    title = f"Known or unknown, by {'Best' if verdict.by_best else name}"
     formula = "The threshold comes from the distances of photos and people held out of training."
     residual = (
         f"Its distance from face space, the error that all eigenfaces leave, is "

@@ -8,10 +8,10 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from facecore.apart import apart
-from facecore.errors import DeclinedError
+from facecore.errors import NoRoomError
 from facecore.memo import make_room
 from facecore.memory import GB, SLIGHT
-from facecore.work import GLANCE, checkpoint, cores, current_job, saying
+from facecore.work import GLANCE, checkpoint, cores, current_job, note_refusal, saying
 
 T = TypeVar("T")
 
@@ -112,7 +112,8 @@ def _turn(cost: Cost, refusal: Callable[[int], str]) -> Iterator[None]:
                 if (room := make_room(wanted)) == wanted:
                     break
                 if not _running:
-                    raise DeclinedError(refusal(room))
+                    note_refusal()
+                    raise NoRoomError(refusal(room))
             _turns.wait(GLANCE)
         _running.append(cost)
     try:

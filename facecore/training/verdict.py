@@ -26,6 +26,7 @@ class Verdict:
     notes: tuple[str, ...]
     doubt: float = 0.0  # between the limit and this, it may still be the candidate
     judge: Recipe | None = None  # the recipe whose distance `judged` is
+    by_best: bool = False  # the method cannot tell strangers in this gallery, so Best does
 
     @property
     def known(self) -> bool:
@@ -76,6 +77,7 @@ def recognise(
     else:
         other = fold.model(judge)
         judged = other.class_distances(other.project(image[None]))
+    by_best = judge.space != recipe.space
     return Verdict(
         candidate,
         fold.train[order],
@@ -84,17 +86,18 @@ def recognise(
         limit,
         scores[0],
         probability,
-        model.notes + _who_decides(recipe, judge),
+        model.notes + _who_decides(by_best, by_cosine=judge.distance != recipe.distance),
         doubt,
         judge,
+        by_best,
     )
 
 
-def _who_decides(recipe: Recipe, judge: Recipe) -> tuple[str, ...]:
-    if judge.space != recipe.space:
+def _who_decides(by_best: bool, *, by_cosine: bool) -> tuple[str, ...]:
+    if by_best:
         return (
             "At this size of gallery, Best decides between known and unknown for every method.",
         )
-    if judge.distance != recipe.distance:
+    if by_cosine:
         return ("Cosine distance decides between known and unknown here.",)
     return ()

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from functools import partial
 from html import escape
 
-from facecore.errors import DeclinedError
+from facecore.errors import DeclinedError, NoRoomError
 from facecore.figures.colours import method_colour
 from facecore.figures.exhibit import Tile
 from facecore.figures.matching import number
 from facecore.galleries.task import PERSON
 from facecore.recipe import Recipe
-from facecore.training.fold import Fold
-from facecore.training.record import TrackRecord, track_record
+from facecore.training.record import track_record
 from facecore.training.threshold import calibrate
 from facecore.training.verdict import Verdict, recognise
 from facecore.ui import markup
@@ -53,11 +52,11 @@ def cards(
 def _card(probe: Probe, recipe: Recipe, passing: float | None) -> tuple[Verdict, str, str]:
     verdict = judge(probe, recipe, passing)
     kind = "component" if {"components", "picked"} & set(recipe.options) else "feature"
-    body = f'{_body(probe, recipe, verdict)}<p class="fact extra">{_record(probe, recipe)}</p>'
+    body = f'{_body(probe, verdict)}<p class="fact extra">{_record(probe, recipe)}</p>'
     return verdict, counted(len(verdict.scores), kind), body
 
 
-def _body(probe: Probe, recipe: Recipe, verdict: Verdict) -> str:
+def _body(probe: Probe, verdict: Verdict) -> str:
     task, name, tag = probe.fold.task, escape(verdict.label or "Unknown"), ""
     if verdict.known and probe.truth is not None:
         kind, mark = ("right", "✓") if verdict.label == probe.truth else ("wrong", "✗")
@@ -66,10 +65,8 @@ def _body(probe: Probe, recipe: Recipe, verdict: Verdict) -> str:
     if verdict.limit is not None:
         side = "≤" if verdict.known else "&gt;"
         judged, limit = number(verdict.judged), number(verdict.limit)
-        is_own = (verdict.judge or recipe).space == recipe.space
-        facts.append(
-            f"{judged} {side} threshold {limit}" if is_own else f"By Best: {judged} {side} {limit}"
-        )
+        compared = f"{judged} {side} threshold {limit}"
+        facts.append(f"By Best: {judged} {side} {limit}" if verdict.by_best else compared)
     if verdict.probability is not None:
         facts.append(f"Probability {verdict.probability:.0%}")
     nearest = (
@@ -84,16 +81,14 @@ def _body(probe: Probe, recipe: Recipe, verdict: Verdict) -> str:
     )
 
 
-def record_of(fold: Fold, recipe: Recipe) -> TrackRecord | None:
-    try:
-        return track_record(fold, recipe)
-    except DeclinedError:  # with photos set aside, too few are left to fit
-        return None
-
-
 def _record(probe: Probe, recipe: Recipe) -> str:
     """How often the method is right, as far as that holds for this kind of photo."""
-    record = record_of(probe.measured, recipe)
+    try:
+        record = track_record(probe.measured, recipe)
+    except NoRoomError:
+        return "Too little memory is free to measure how often it is right."
+    except DeclinedError:  # with photos set aside, too few are left to fit
+        record = None
     if record is None:
         return "Too few photos to say how often it is right."
     foreign = probe.upload is not None and not record.carries_over

@@ -23,6 +23,10 @@ FRAMINGS = {"auto": "Judge by the set", "faces": "Find and crop faces", "whole":
 MOST_LISTED = 500
 FILES, WAITING = "import files", "import waiting"
 AR_FEATURES = "study ar"  # where Published results looks for them
+NOT_TAKEN = (
+    "A file in red did not arrive. It is over 300 MB, the connection was cut, or the server has no "
+    "room for it just now. Try again, or with less."
+)
 
 
 @dataclass(eq=False)
@@ -69,6 +73,7 @@ def _ask_for_files(settings: Settings) -> None:
         uploads.receive(
             st.file_uploader, "A folder", "folder", hold, accept_multiple_files="directory"
         )
+    st.html(f'<p class="refusal not-taken">{NOT_TAKEN}</p>')
     if galleries.is_room(settings.source):
         return
     sources = {s: title for s, title in galleries.titles().items() if not galleries.is_room(s)}

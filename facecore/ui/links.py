@@ -3,8 +3,9 @@
 Only a visitor's action writes to it, once, so each action is one history entry.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from html import escape
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ SHARED = (
     *("gallery", "task", "method", "cutoff", "distance", "sample", "keep", "projector"),
     *(*RECIPE_KEYS, "classifier", "neighbours"),
 )
+SYNONYMS = {"label": "task"}  # the command's name for it
 TRUTHS = {"true": True, "1": True, "yes": True, "on": True}
 TRUTHS |= {"false": False, "0": False, "no": False, "off": False}
 
@@ -27,6 +29,7 @@ class _Refusals:
 
     place: Any
     keys: set[str] = field(default_factory=set)
+    asked_for: set[str] = field(default_factory=set)
 
 
 def begin(place: Any) -> None:
@@ -45,7 +48,8 @@ def folded(name: str) -> str:
 
 
 def _address() -> dict[str, str]:
-    return {key.casefold(): ",".join(st.query_params.get_all(key)) for key in st.query_params}
+    values = {folded(key): ",".join(st.query_params.get_all(key)) for key in st.query_params}
+    return {SYNONYMS.get(key, key): text for key, text in values.items()}
 
 
 def _usable() -> dict[str, str]:
@@ -86,6 +90,7 @@ def write(**changes: object) -> None:
 
 def read(key: str, parse: Callable[[str], T], default: T) -> T:
     """Return the key's value. If `parse` raises ValueError, say so and return the default."""
+    st.session_state["refusals"].asked_for.add(key)
     text = _address().get(key)
     if text is None:
         return default
@@ -94,6 +99,18 @@ def read(key: str, parse: Callable[[str], T], default: T) -> T:
     except ValueError as error:
         _refuse(key, text, str(error))
         return default
+
+
+def end() -> None:
+    """Name the keys that look misspelt. Any other may be a closed tab's, or a mail program's."""
+    known = st.session_state["refusals"].asked_for
+    for key, text in _address().items():
+        if key not in known and key not in SHARED and (meant := meant_by(key, known)):
+            _refuse(key, text, f"did you mean {meant}?")
+
+
+def meant_by(key: str, known: Iterable[str]) -> str:
+    return "".join(get_close_matches(key, known, n=1, cutoff=0.8))
 
 
 def _refuse(key: str, text: str, reason: str) -> None:

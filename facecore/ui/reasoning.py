@@ -17,6 +17,7 @@ from facecore.figures.exhibit import Exhibit
 from facecore.galleries.task import PERSON
 from facecore.recipe import Recipe
 from facecore.training.fold import Fold
+from facecore.training.record import track_record
 from facecore.training.threshold import STRANGERS_NAMED
 from facecore.training.verdict import Verdict
 from facecore.ui import cards, controls, links, markup
@@ -65,8 +66,9 @@ def verdicts(settings: Settings, probe: Probe, strongest: Verdict) -> None:
     drawn, given = cards.cards(probe, shown, settings.title, _passing())
     notes = dict.fromkeys(note for one in (strongest, *given.values()) for note in one.notes)
     if settings.label != PERSON:
-        if probe.upload and (record := cards.record_of(probe.measured, settings.recipe)):
-            notes[record.caveat] = None
+        with suppress(DeclinedError):
+            if probe.upload and (record := track_record(probe.measured, settings.recipe)):
+                notes[record.caveat] = None
     elif strongest.label is not None and probe.truth in (None, strongest.label):
         by_pixels = {name: one for name, one in given.items() if shown[name].features == "pixels"}
         notes = {why_missed(strongest.label, by_pixels): None, **notes}

@@ -30,6 +30,7 @@ try:
     finally:  # after the settings, so that its links leave out any that were refused
         places.draw_bar(bar, place)
     page.run()
+    links.end()
 except progress.StoppedError:
     progress.offer_to_go_on()
 except FacecoreError as error:

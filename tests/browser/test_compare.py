@@ -15,6 +15,12 @@ from facecore.galleries.storage import to_bytes
 from tests.browser.driver import LAPTOP, PHONE
 from tests.helpers import class_folders, written
 
+CATCHES_TAPS = """(toast) => {
+    const { x, y, width, height } = toast.getBoundingClientRect();
+    const touched = document.elementFromPoint(x + width / 3, y + height / 2);
+    return toast.closest("[data-testid=stToastContainer]").contains(touched);
+}"""
+
 
 def cells(visitor):
     return visitor.page.locator(".scatterlayer .trace").last.locator(".point")
@@ -52,12 +58,12 @@ def test_long_names_that_differ_in_the_middle_label_the_matrix_apart(arrive, fra
     photos = [replace(p, labels={"person": long[p.labels["person"]]}) for p in gallery.photos]
     saved = to_bytes(replace(gallery, photos=tuple(photos)))
     visitor = arrive(size=PHONE).open("gallery?do=open").upload({"long.faces": saved})
+    assert not visitor.page.get_by_test_id("stToast").evaluate(CATCHES_TAPS)
     visitor.go("Compare").click("Mistakes", "tab")
     ticks = visitor.page.locator(".ytick text")
     expect(ticks).to_have_count(2)
     assert len(set(ticks.all_text_contents())) == 2
     assert visitor.page.locator(".nsewdrag").bounding_box()["width"] > 100
-    expect(visitor.page.get_by_test_id("stToast")).to_have_count(0)  # on a phone it lies there
     visitor.tap(cells(visitor).last).sees(f"got the answer {'W' * 26}…{'W' * 13} (2).")
     assert visitor.page.get_by_test_id("stMain").evaluate("m => m.scrollWidth - m.clientWidth") <= 0
 

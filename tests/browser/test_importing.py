@@ -22,6 +22,13 @@ def test_a_folder_is_shown_before_it_is_imported_and_keeps_its_report(arrive, fr
     visitor.choose("Gallery", "set").reload().sees("load.py")
 
 
+def test_a_file_that_the_server_turns_away_is_explained(arrive):
+    visitor = arrive().open(PAGE)
+    expect(visitor.page.get_by_text("did not arrive")).to_be_hidden()
+    visitor.page.route("**/upload_file/**", lambda route: route.fulfill(status=503))
+    visitor.upload({"set.zip": b"PK"}).sees("the server has no room for it just now")
+
+
 def test_compare_starts_on_the_sets_own_split_and_offers_yale_bs_subsets(arrive, frames):
     files = {
         f"{'test' if n == 2 else 'train'}/yaleB0{p}_P00A+0{angle}E+00.png": encode(

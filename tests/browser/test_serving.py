@@ -100,6 +100,14 @@ def test_the_users_settings_win_and_the_app_opens_on_a_prepared_set(arrive, fram
         visitor.back().sees("6 photos")
 
 
+def test_the_check_that_a_page_calls_no_other_site_can_fail(arrive):
+    visitor = arrive().open("room")
+    for call in ("fetch(address).catch(() => {})", "new Image().src = address"):
+        with visitor.page.expect_event("pageerror"):
+            visitor.page.evaluate(f"address => void ({call})", f"http://127.0.0.1:{free_port()}/")
+        assert "a request left the server" in visitor.faults.pop()
+
+
 def test_a_missing_gallery_is_refused_before_the_server_starts(tmp_path):
     command = [sys.executable, "-m", *APP, "--gallery", str(tmp_path / "none.faces")]
     run = subprocess.run(command, capture_output=True, text=True, timeout=60)
