@@ -9,16 +9,12 @@ if "PYTEST_XDIST_WORKER" in os.environ:
 import pytest
 from hypothesis import settings
 
-import facecore
+import facecore  # lazily: the process that hands out the tests needs no scikit-learn
 from tests.once import once_a_run
 
 LONGEST = ("browser", "test_sharing", "test_ladder", "test_imaging")
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
-
-
-def pytest_xdist_auto_num_workers():
-    return os.cpu_count() + 1  # one is usually waiting for its browser
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -13,7 +13,7 @@ from facecore.galleries.importer import Saved, assemble, gather, parse_size
 from facecore.galleries.report import Report
 from facecore.galleries.sources import upload_sources
 from facecore.galleries.survey import Survey
-from facecore.ui import galleries, import_preview, markup, uploads
+from facecore.ui import arrivals, galleries, import_preview, markup, uploads
 from facecore.ui.progress import StoppedError
 from facecore.ui.settings import Settings
 from facecore.ui.uploads import Files
@@ -21,7 +21,7 @@ from facecore.words import counted
 
 FRAMINGS = {"auto": "Judge by the set", "faces": "Find and crop faces", "whole": "Use as they are"}
 MOST_LISTED = 500
-FILES, WAITING = "import files", "import waiting"
+FILES, MISSING, WAITING = "import files", "import missing", "import waiting"
 AR_FEATURES = "study ar"  # where Published results looks for them
 NOT_TAKEN = (
     "A file in red did not arrive. It is over 300 MB, the connection was cut, or the server has no "
@@ -35,6 +35,7 @@ class Waiting:
 
     found: list[Saved | Survey]
     number: int  # keeps its controls apart from those of the upload before
+    missing: list[str]  # files that were chosen, but did not arrive
     previews: import_preview.Previews = field(default_factory=dict)
 
 
@@ -57,7 +58,9 @@ def import_set(settings: Settings) -> None:
 def _ask_for_files(settings: Settings) -> None:
     def hold(files: Files) -> None:
         st.session_state[FILES] = files
+        st.session_state[MISSING] = arrivals.missing(name for name, _ in files)
 
+    arrivals.expect()
     markup.block(
         markup.notice(
             "Bring a face set as you found it: photos with or without a table of names, a ZIP or "
@@ -98,7 +101,7 @@ def _open(settings: Settings) -> Saved:
 
 def _wait(found: list[Saved | Survey]) -> None:
     number = st.session_state["imports"] = st.session_state.get("imports", 0) + 1
-    st.session_state[WAITING] = Waiting(found, number)
+    st.session_state[WAITING] = Waiting(found, number, st.session_state.pop(MISSING, []))
 
 
 def _look_at(files: Files, settings: Settings) -> None:
@@ -116,8 +119,10 @@ def _look_at(files: Files, settings: Settings) -> None:
         st.error(markup.plain(str(error)), title="Nothing was imported")
     # Only now, because a click during the work starts the page again.
     del st.session_state[FILES]
+    st.session_state.pop(MISSING, None)
     waiting = st.session_state.get(WAITING)
-    if waiting and len(waiting.found) == 1 and isinstance(waiting.found[0], Saved):
+    is_alone = waiting and len(waiting.found) == 1 and not waiting.missing
+    if waiting and is_alone and isinstance(waiting.found[0], Saved):
         gallery, report = assemble(st.session_state.pop(WAITING).found, [])
         galleries.add(replace(gallery, report=gallery.report or report))
         st.session_state["done"] = report.summary(gallery)
@@ -140,6 +145,11 @@ def _confirm(waiting: Waiting) -> None:
             apart = st.checkbox("A name in two sources means two people")
     readings, shape = [], None
     with shown:
+        if waiting.missing:
+            count, first = counted(len(waiting.missing), "file"), ", ".join(waiting.missing[:3])
+            more = "…" * (len(waiting.missing) > 3)
+            advice = "Cancel and bring the set again, or go on without."
+            st.warning(markup.plain(f"{count} did not arrive ({first}{more}). {advice}"))
         if saved:
             listed = (f"{each.name} ({counted(len(each.gallery), 'photo')})" for each in saved)
             markup.block(markup.notice(f"To be joined: {', '.join(listed)}."))

@@ -14,7 +14,7 @@ from streamlit.runtime import runtime
 from facecore import memory
 from facecore.errors import FacecoreError
 from facecore.imports import loading_libraries
-from facecore.ui import network
+from facecore.ui import arrivals, network
 
 SHELL = Path(__file__).with_name("shell.py")
 LULL = 0.5  # seconds between fits that nobody waits for yet; they also wait for any page to end
@@ -26,6 +26,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Starlette would pass any upload over 1 MB through a temporary file. Zero means never.
     MultiPartParser.spool_max_size = 0
     memory.is_capped = True
+    arrivals.listen()
     # The browser redraws for each batch of messages, so let a whole page gather in one.
     vars(runtime)["MESSAGE_FLUSH_INTERVAL_SECS"] = 0.025
     threading.Thread(target=_warm_up, daemon=True).start()

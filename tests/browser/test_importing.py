@@ -14,6 +14,7 @@ def test_a_folder_is_shown_before_it_is_imported_and_keeps_its_report(arrive, fr
     visitor.sees("2 people. 6 photos, 3 of each: used whole, as they are, at 92x112")
     expect(visitor.page.locator(".groups img")).to_have_count(6)
     visitor.sees("400 photos at")
+    expect(visitor.page.get_by_text("did not arrive")).to_have_count(0)
     visitor.choose("Framing", "Find and crop faces").type("Working size", "48")
     visitor.click(IMPORT).sees("6 photos at 48×48")
     visitor.sees("load.py")
@@ -22,11 +23,20 @@ def test_a_folder_is_shown_before_it_is_imported_and_keeps_its_report(arrive, fr
     visitor.choose("Gallery", "set").reload().sees("load.py")
 
 
-def test_a_file_that_the_server_turns_away_is_explained(arrive):
+def test_files_that_do_not_arrive_are_explained(arrive, frames, tmp_path):
     visitor = arrive().open(PAGE)
     expect(visitor.page.get_by_text("did not arrive")).to_be_hidden()
     visitor.page.route("**/upload_file/**", lambda route: route.fulfill(status=503))
     visitor.upload({"set.zip": b"PK"}).sees("the server has no room for it just now")
+    visitor.page.unroute_all()
+    visitor.upload({"set.zip": zipped(class_folders(frames))}).sees("6 photos")  # a second try
+    expect(visitor.page.get_by_text("did not arrive")).to_have_count(0)
+
+    visitor.click("Cancel").page.route("**/upload_file/**", lambda route: route.abort(), times=1)
+    folder = written(tmp_path / "set", class_folders(frames))
+    visitor.page.locator("input[type=file]").last.set_input_files(folder)
+    visitor.sees(re.compile(r"1 file did not arrive \(\d.png\)"))
+    visitor.sees("5 photos")
 
 
 def test_compare_starts_on_the_sets_own_split_and_offers_yale_bs_subsets(arrive, frames):
