@@ -43,7 +43,7 @@ if dpca.open:
             tables.downloadable(studies.thesis_grid(cells), f"thesis {task}", cells, about)
         st.header("Components kept", anchor=False)
         tables.downloadable(studies.component_sets(found["components"]), "thesis components")
-        markup.python(published.script("dpca"))
+        markup.python(lambda: published.script("dpca"))
 if svm.open:
     with svm:
         markup.block(markup.notice(GENDER))
@@ -51,7 +51,7 @@ if svm.open:
         markup.block(markup.notice(studies.svm_reading(rows)))
         about = provenance("AR", "gender", "the file's own halves")
         tables.downloadable(studies.readable(rows), "kernel SVM", rows, about)
-        markup.python(published.script("svm"))
+        markup.python(lambda: published.script("svm"))
 if cca.open:
     with cca:
         markup.block(markup.notice(FUSION))
@@ -60,4 +60,4 @@ if cca.open:
             markup.block(markup.notice(studies.fusion_reading(rows)))
             about = provenance(name, "person", "random:5; kfold:5")
             tables.downloadable(studies.readable(rows), f"fusion {name}", rows, about)
-        markup.python(published.script("cca"))
+        markup.python(lambda: published.script("cca"))

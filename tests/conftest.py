@@ -21,9 +21,8 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """Tests that share costly fixtures go to one worker, and long ones start first."""
     for item in items:
-        if not item.get_closest_marker("xdist_group"):
-            group = "looking" if "look" in item.fixturenames else item.path.stem
-            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{group}"))
+        group = "looking" if "look" in item.fixturenames else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}-{group}"))
     items.sort(key=lambda item: not any(word in item.nodeid for word in LONGEST))
     gc.freeze()  # the libraries are loaded, and each collection would walk them again
 

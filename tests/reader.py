@@ -17,7 +17,7 @@ NOTES = ("warning", "error", "success", "toast", "header", "page_link")
 
 
 class Reader:
-    """Its verbs are those of a browser's `Visitor`, and cost a tenth as much."""
+    """Its verbs are those of a browser's `Visitor`."""
 
     def __init__(self, link="", tray=None):
         hands_on.component.cache_clear()  # each app has a new registry

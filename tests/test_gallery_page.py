@@ -1,9 +1,11 @@
 """Importing, editing and downloading on the Gallery page, and what the other pages make of it."""
 
+import pytest
+
 from facecore.galleries.gallery import Gallery
 from facecore.galleries.storage import from_bytes, to_bytes
 from facecore.ui.places import PLACES
-from tests.helpers import class_folders, encode, imported, zipped
+from tests.helpers import class_folders, encode, imported, with_counts, zipped
 from tests.mirror import mirror
 from tests.reader import Reader
 
@@ -87,3 +89,15 @@ def test_every_page_copes_with_a_gallery_of_one_photo(orl, frames):
     reader = Reader(PAGE).upload({"one.faces": to_bytes(one)}).show_photo(encode(frames[1]))
     for place in (place for place in PLACES if "gallery" in place.controls):
         assert len(reader.go(place.file).gallery) == 1  # and `go` fails on an error box
+
+
+@pytest.mark.parametrize("page", ["compare", "rankings"])
+def test_the_advice_to_save_a_gallery_comes_only_with_its_python(orl, page):
+    def advice(app):
+        return [caption for caption in app.caption if "Save the gallery first" in caption.value]
+
+    reader = Reader(PAGE).upload({"mine.faces": to_bytes(with_counts(orl, 4, 4, 4))})
+    assert not advice(reader.go(page).app)
+    box = reader.go(page, python="true").control("expander", "Python that reproduces this")
+    assert advice(box)
+    assert "gallery.faces" in box.code[0].value

@@ -23,7 +23,8 @@ def first_eigenface(reader):
 
 def test_looking_at_edges_changes_every_card_and_its_pictures(orl, people, frames):
     photo = encode(scene(frames[123, :, ::-1] // 2))
-    reader = Reader().show_photo(photo).sees("This is s13").sees("this photo because")
+    reader = Reader().show_photo(photo).sees("this photo because")
+    assert reader.texts("headline") == ["This is s13"]
     eigenface = first_eigenface(reader)
     reader.set("segmented_control", "Look at", "hog")
     crop = orl.framing.cut(decode(photo), orl.locate(decode(photo))[0])

@@ -65,17 +65,19 @@ def plain(task, recipe, train, test):
 @pytest.mark.parametrize("subspace", CHOICES["subspace"])
 def test_a_fold_equals_the_plain_pipeline_on_one_split_and_on_many(small, subspace, monkeypatch):
     def noted(*arguments, **keywords):
-        folds.append(Fold(*arguments, **keywords))
-        return folds[-1]
+        fold = Fold(*arguments, **keywords)
+        folds.setdefault(keywords["scores_only"], fold)
+        return fold
 
-    folds = []
+    folds = {}  # the first that is fitted in full, and the first by the shortcut
     monkeypatch.setattr(sys.modules[compare.__module__], "Fold", noted)
     recipes, (train, test) = combinations(subspace), make_splits(small, "kfold:2")[0]
     one, many = compare(small, recipes, (train, test)), compare(small, recipes, "kfold:2")
     for recipe, on_one, on_many in zip(recipes, one, many, strict=True):
         rows, expected = plain(small, recipe, train, test)
-        for fold, scores in zip(
-            folds[:2], (on_one.scores, on_many.scores[: len(test)]), strict=True
+        for fold, scores in (
+            (folds[False], on_one.scores),
+            (folds[True], on_many.scores[: len(test)]),
         ):
             assert np.allclose(fold.space(recipe).test, rows, 0, 1e-4 * np.abs(rows).max()), recipe
             assert scores.argmax(axis=1).tolist() == expected.argmax(axis=1).tolist(), recipe

@@ -135,6 +135,11 @@ def _row(settings: Settings, fold: Fold, rule: str) -> dict[str, Any]:
 
 def take_away(settings: Settings, pick: Recipe) -> None:
     """The pick's links to other pages, and its line of Python."""
+
+    def write() -> str:
+        source = galleries.source_in_python(settings.source)
+        return python_line(source, settings.label, settings.applied_to(pick))
+
     values = {"keep": picks.spelled(pick), "method": None}
     has_unseen = len(settings.lesson.held_out.test) > 0
     with st.container(horizontal=True, gap="small"):
@@ -143,5 +148,4 @@ def take_away(settings: Settings, pick: Recipe) -> None:
             icon = ":material/table:"
             markup.link("compare", "Use it on Compare", icon=icon, split="held-out", **values)
     if has_unseen:
-        source = galleries.source_in_python(settings.source)
-        markup.python(python_line(source, settings.label, settings.applied_to(pick)))
+        markup.python(write)

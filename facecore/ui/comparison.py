@@ -168,7 +168,9 @@ def chosen_cell(result: Result) -> tuple[int, int]:
 
 
 def code(plan: Plan, results: Iterable[Result | DeclinedError], shows: str) -> None:
-    settings = plan.settings
-    recipes = [result.recipe for result in results if isinstance(result, Result)]
-    source = galleries.source_in_python(settings.source)
-    markup.python(to_python(source, settings.label, recipes, plan.split, shows))
+    def write() -> str:
+        recipes = [result.recipe for result in results if isinstance(result, Result)]
+        source = galleries.source_in_python(plan.settings.source)
+        return to_python(source, plan.settings.label, recipes, plan.split, shows)
+
+    markup.python(write)

@@ -1,5 +1,6 @@
 """The Gallery page's controls for bringing in whole sets: an upload, a download or a join."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -21,7 +22,7 @@ from facecore.words import counted
 
 FRAMINGS = {"auto": "Judge by the set", "faces": "Find and crop faces", "whole": "Use as they are"}
 MOST_LISTED = 500
-FILES, MISSING, WAITING = "import files", "import missing", "import waiting"
+FILES, WAITING = "import files", "import waiting"
 AR_FEATURES = "study ar"  # where Published results looks for them
 NOT_TAKEN = (
     "A file in red did not arrive. It is over 300 MB, the connection was cut, or the server has no "
@@ -35,14 +36,14 @@ class Waiting:
 
     found: list[Saved | Survey]
     number: int  # keeps its controls apart from those of the upload before
-    missing: list[str]  # files that were chosen, but did not arrive
+    missing: Sequence[str]  # files that were chosen, but did not arrive
     previews: import_preview.Previews = field(default_factory=dict)
 
 
 def import_set(settings: Settings) -> None:
     try:
         if FILES in st.session_state:
-            _look_at(st.session_state[FILES], settings)
+            _look_at(settings, *st.session_state[FILES])
         if WAITING in st.session_state:
             _confirm(st.session_state[WAITING])
             return
@@ -57,8 +58,7 @@ def import_set(settings: Settings) -> None:
 
 def _ask_for_files(settings: Settings) -> None:
     def hold(files: Files) -> None:
-        st.session_state[FILES] = files
-        st.session_state[MISSING] = arrivals.missing(name for name, _ in files)
+        st.session_state[FILES] = files, arrivals.missing(name for name, _ in files)
 
     arrivals.expect()
     markup.block(
@@ -99,18 +99,18 @@ def _open(settings: Settings) -> Saved:
     return Saved(settings.gallery.title, settings.gallery)
 
 
-def _wait(found: list[Saved | Survey]) -> None:
+def _wait(found: list[Saved | Survey], missing: Sequence[str] = ()) -> None:
     number = st.session_state["imports"] = st.session_state.get("imports", 0) + 1
-    st.session_state[WAITING] = Waiting(found, number, st.session_state.pop(MISSING, []))
+    st.session_state[WAITING] = Waiting(found, number, missing)
 
 
-def _look_at(files: Files, settings: Settings) -> None:
+def _look_at(settings: Settings, files: Files, missing: list[str]) -> None:
     """Survey an upload. A saved gallery alone leaves nothing to decide, so it opens at once."""
     joins = st.session_state.get("import joins") and not galleries.is_room(settings.source)
     joined = [_open(settings)] if joins else []
     try:
         look = lambda: gather([*joined, *upload_sources(files)])  # noqa: E731
-        _wait(work.watched(look, "Looking through the files"))
+        _wait(work.watched(look, "Looking through the files"), missing)
     except FeaturesError as features:
         st.session_state[AR_FEATURES] = features.entry.content()
         st.success("These are the AR features. They are not images, so they make no gallery.")
@@ -119,10 +119,8 @@ def _look_at(files: Files, settings: Settings) -> None:
         st.error(markup.plain(str(error)), title="Nothing was imported")
     # Only now, because a click during the work starts the page again.
     del st.session_state[FILES]
-    st.session_state.pop(MISSING, None)
     waiting = st.session_state.get(WAITING)
-    is_alone = waiting and len(waiting.found) == 1 and not waiting.missing
-    if waiting and is_alone and isinstance(waiting.found[0], Saved):
+    if waiting and not missing and len(waiting.found) == 1 and isinstance(waiting.found[0], Saved):
         gallery, report = assemble(st.session_state.pop(WAITING).found, [])
         galleries.add(replace(gallery, report=gallery.report or report))
         st.session_state["done"] = report.summary(gallery)

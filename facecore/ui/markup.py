@@ -105,12 +105,13 @@ def side_by_side(*exhibits: Exhibit) -> None:
             show(exhibit)
 
 
-def python(source: str) -> None:
-    """Drawn only when opened: the browser stalls while it loads Streamlit's highlighter."""
+def python(write: Callable[[], str]) -> None:
+    """Written only when opened: the browser stalls while it loads Streamlit's highlighter."""
     with st.container(key="extra-python"):
         box = controls.expander("Python that reproduces this", "python")
     if box.open:
-        box.code(source, wrap_lines=True)
+        with box:
+            st.code(write(), wrap_lines=True)
 
 
 def table(rows: Sequence[Mapping[str, Any]], name: str) -> str:
