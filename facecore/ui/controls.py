@@ -111,7 +111,8 @@ def switch(label: str, key: str, **more: Any) -> bool:
 
 def expander(label: str, key: str, **more: Any) -> Any:
     """Draw its content only if it is `open`."""
-    return st.expander(label, **bound(key, links.flag(key), False), **more)
+    is_open = links.flag(key)
+    return st.expander(label, is_open, **bound(key, is_open, False), **more)
 
 
 def tabs(key: str, /, **titles: str) -> Sequence[Any]:

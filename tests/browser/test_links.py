@@ -83,3 +83,16 @@ def test_the_projector_enlarges_the_text_and_hides_the_rest(look):
     assert visitor.page.locator(".notice").first.evaluate(size) > 1.25 * before
     visitor.click("Settings").choose("Task", "glasses")
     assert visitor.link == "other_methods?projector=true&task=glasses"
+
+
+def test_a_panel_that_two_pages_share_is_open_where_the_address_says_so(look):
+    visitor = look("compare?python=true")
+    code = visitor.page.get_by_test_id("stCode")
+    expect(code).to_contain_text("compare(task")
+    visitor.follow("rankings?python=true")
+    expect(code).to_contain_text("evaluate(")
+    visitor.page.get_by_text("Python that reproduces this").click()
+    assert visitor.settle().link == "rankings"
+    expect(code).to_have_count(0)
+    visitor.back()
+    expect(code).to_be_visible()
